@@ -1,0 +1,5 @@
+"""`python -m condtui`."""
+
+from condtui.tui.cli import main
+
+main()

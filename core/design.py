@@ -1,0 +1,64 @@
+"""A least-squares problem reduced to what does not grow with its rows."""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.core.errors import InputError, suggestion
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """A few of the rows, kept for drawing."""
+
+    features: Floats
+    target: Floats
+    orthonormal: Floats  # these rows of √n·Q
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """X = √n·Q·factor, where Q has rank-many orthonormal columns.
+
+    The factor is upper triangular, or a staircase when columns depend on earlier ones. With an
+    intercept, column 0 is the ones, so row 0 holds the means and the other rows the centered columns.
+    """
+
+    names: tuple[str, ...]
+    target: str
+    rows: int
+    intercept: bool
+    factor: Floats
+    independent: tuple[int, ...]  # the columns that earlier ones do not explain
+    projection: Floats  # Qᵀy/√n
+    rss: float
+    sample: Sample
+
+    @property
+    def rank(self) -> int:
+        return len(self.independent)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The columns other than the intercept."""
+        return self.names[self.intercept :]
+
+    def column(self, name: str) -> int:
+        """The index of a feature, named in any letter case."""
+        for spell in (str, str.casefold):
+            for index, feature in enumerate(self.features):
+                if spell(feature) == spell(name):
+                    return index + self.intercept
+        hint = suggestion(name, self.features) or f" The columns are {', '.join(self.features[:12])}."
+        raise InputError(f"There is no column {name!r} to rescale.{hint}")
+
+
+@lru_cache(maxsize=4)
+def rescaled(design: Design, units: tuple[tuple[str, float], ...]) -> Design:
+    """The same fit with some columns multiplied by a factor each."""
+    scales = np.ones(len(design.names))
+    for name, multiplier in units:
+        scales[design.column(name)] = multiplier
+    return replace(design, factor=design.factor * scales) if units else design

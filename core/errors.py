@@ -1,0 +1,21 @@
+"""The one error that bad input raises, whichever door it came through."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from condtui.core.text import plain
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the way out."""
+
+    def __init__(self, message: str) -> None:
+        # Messages quote what the user wrote, and end up on a terminal.
+        super().__init__(plain(message))
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """' Did you mean X?' when `word` is a near miss, otherwise nothing."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word.casefold()[:200], by_folded, n=1)
+    return f" Did you mean {by_folded[close[0]]}?" if close else ""

@@ -1,0 +1,60 @@
+"""Plain statements for runs whose counts need one: no convergence, no precision, or a false finish."""
+
+from condtui.core.linear_run import LinearRun
+from condtui.core.run import Run
+from condtui.core.stopping import Status
+from condtui.core.text import count, number
+
+
+def edge_formula(run: LinearRun) -> str:
+    if not run.beta:
+        return "2/L"
+    return "2(1+β)/((1+2β)L)" if run.recipe.method == "nesterov" else "2(1+β)/L"
+
+
+def crossed_limit(run: LinearRun) -> str:
+    digits = next((d for d in range(4, 17) if number(run.alpha, d) != number(run.edge, d)), 17)
+    return (
+        f"α = {number(run.alpha, digits)} is past the stability limit "
+        f"{edge_formula(run)} = {number(run.edge, digits)}"
+    )
+
+
+def obstacle(run: Run) -> str | None:
+    """Why this run cannot be expected to converge, if it cannot."""
+    converges = run.forecast is not None or (run.ending and run.ending.status is Status.CONVERGED)
+    if converges:
+        return None
+    if run.alpha == 0:
+        return "α is 0, so the weights never move."
+    if isinstance(run, LinearRun) and run.unstable:
+        return crossed_limit(run) + "."
+    if isinstance(run, LinearRun) and run.on_edge:
+        return f"α is exactly on the stability limit {edge_formula(run)}, so the bounce never dies down."
+    if not run.recipe.tol:
+        return "The tolerance is 0, so the run never stops by itself."
+    if not run.coordinates.felt.resolved:
+        return "κ is past what double precision resolves, so no count can be forecast."
+    return None
+
+
+def passing_through(run: Run) -> str | None:
+    """What follows the first crossing, when the run does not stay within the tolerance."""
+    if not isinstance(run, LinearRun) or not (run.beta or run.unstable) or not run.gauge.at_start:
+        return None
+    if run.forecast is None:
+        return f"It settles by step {count(run.settling[0])}." if run.settling else None
+    if run.settling is None:
+        return "It only passes through the tolerance, and never settles."
+    step, exact = run.settling
+    if step <= run.forecast or run.approximate:
+        return None
+    if not exact:
+        return f"It may only pass through the tolerance; it settles by step {count(step)}."
+    return (
+        f"It only passes through the tolerance at step {count(run.forecast)}, and settles at {count(step)}."
+    )
+
+
+def notes(run: Run) -> list[str]:
+    return [note for note in (obstacle(run), passing_through(run)) if note]

@@ -1,0 +1,142 @@
+"""Stream rows into a small triangular factor, and decide its rank."""
+
+from collections.abc import Sequence
+from math import comb
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.core.design import Design, Sample
+
+SAMPLE_ROWS = 400
+_BLOCK_ROWS = 4096
+# Relative rounding of a stored number, generous enough for files written with 15 digits.
+_ROUNDING = 64 * np.finfo(float).eps
+# However coarsely a column is stored, this share of it unexplained makes it independent.
+_INDEPENDENT = 1e-5
+
+
+class Reducer:
+    """Builds the `Design` of a fit to powers of some features, from rows added in any batches.
+
+    The factorization works on shifted and scaled features u = (x − shift)/scale, so that neither
+    accuracy nor rank depends on units or offsets. The raw factor is recovered from it at the end.
+    """
+
+    def __init__(self, features: Sequence[str], target: str, degree: int = 1, intercept: bool = True) -> None:
+        powers = [name if k == 1 else f"{name}^{k}" for name in features for k in range(1, degree + 1)]
+        self.names = ("intercept",) * intercept + tuple(powers)
+        self.target, self.degree, self.intercept = target, degree, intercept
+        self.rows = 0
+        self._shift, self._scale = np.zeros(len(features)), np.ones(len(features))
+        self._target_shift = 0.0
+        self._triangle = np.zeros((0, len(self.names) + 1))
+        self._sample = np.zeros((0, len(features) + 1))
+        self._sample_stride = 1
+
+    def add(self, features: Floats, target: Floats) -> None:
+        if not len(target):
+            return
+        if not self.rows:
+            self._choose_origin(features, target)
+        for first in range(0, len(target), _BLOCK_ROWS):
+            rows = slice(first, first + _BLOCK_ROWS)
+            block = self._working(features[rows], target[rows])
+            self._triangle = np.linalg.qr(np.vstack([self._triangle, block]), mode="r")
+        self._keep_sample(features, target)
+        self.rows += len(target)
+
+    def design(self, full_rank: bool = False) -> Design:
+        """What has been added so far. `full_rank` vouches that no column depends on the others."""
+        triangle = self._triangle / np.sqrt(self.rows)
+        columns, target = triangle[:, :-1], triangle[:, -1]
+        noise = np.zeros(len(self.names)) if full_rank else self._noise(columns)
+        span, factor, independent = _staircase(columns, noise)
+        projection = span.T @ target
+        rss = float(np.sum((target - span @ projection) ** 2)) * self.rows
+        if self.intercept:
+            projection[0] += self._target_shift
+        features, observed = self._sample[:, :-1], self._sample[:, -1]
+        working = self._working(features, observed)[:, independent]
+        sample = Sample(features, observed, np.linalg.solve(factor[:, independent].T, working.T).T)
+        raw = factor @ self._to_raw()
+        return Design(
+            self.names,
+            self.target,
+            self.rows,
+            self.intercept,
+            raw,
+            tuple(independent),
+            projection,
+            rss,
+            sample,
+        )
+
+    def _choose_origin(self, features: Floats, target: Floats) -> None:
+        stride = max(1, len(target) // _BLOCK_ROWS)
+        # The median of a constant column is that constant exactly, so the column shifts to exact zeros.
+        self._shift = np.median(features[::stride], axis=0)
+        reach = np.abs(features[::stride] - self._shift).max(axis=0)
+        self._scale = np.ldexp(1.0, np.frexp(np.where(reach > 0, reach, self._shift))[1])
+        self._target_shift = float(np.median(target[::stride])) if self.intercept else 0.0
+
+    def _working(self, features: Floats, target: Floats) -> Floats:
+        """[1, u, u², …, y]; without an intercept [x, x·u, …, y], since a shift would change the model."""
+        block = np.ones((len(target), len(self.names) + 1), order="F")
+        shifted = (features - self._shift) / self._scale
+        power = shifted if self.intercept else features / self._scale
+        for k in range(self.degree):
+            power = power * shifted if k else power
+            block[:, self.intercept + k : -1 : self.degree] = power
+        block[:, -1] = target - self._target_shift
+        return block
+
+    def _to_raw(self) -> Floats:
+        """The matrix T with raw columns = working columns · T, by the binomial theorem."""
+        matrix = np.eye(len(self.names))
+        for feature, (shift, scale) in enumerate(zip(self._shift, self._scale, strict=True)):
+            first = self.intercept + feature * self.degree
+            terms = [0] * self.intercept + list(range(first, first + self.degree))
+            for k in range(self.intercept, len(terms)):
+                for j in range(k + 1):
+                    weight = comb(k, j) * shift ** (k - j) * scale**j
+                    matrix[terms[j], terms[k]] = weight if self.intercept else weight * scale
+        return matrix
+
+    def _noise(self, columns: Floats) -> Floats:
+        """How much of each working column may be rounding. An offset makes a column coarser."""
+        sizes = np.linalg.norm(columns, axis=0)
+        if self.intercept:
+            sizes[1:] += np.repeat(np.abs(self._shift) / self._scale, self.degree)
+        return _ROUNDING * sizes
+
+    def _keep_sample(self, features: Floats, target: Floats) -> None:
+        """Keep every stride-th row, doubling the stride whenever that would be too many."""
+        while self.rows + len(target) > SAMPLE_ROWS * self._sample_stride:
+            self._sample, self._sample_stride = self._sample[::2], 2 * self._sample_stride
+        picked = slice(-self.rows % self._sample_stride, None, self._sample_stride)
+        self._sample = np.vstack([self._sample, np.column_stack([features[picked], target[picked]])])
+
+
+def _staircase(columns: Floats, noise: Floats) -> tuple[Floats, Floats, list[int]]:
+    """Gram–Schmidt that skips each column which earlier ones explain to within their rounding.
+
+    Returns the orthonormal span, the columns' coordinates in it, and the columns that were kept.
+    """
+    height, width = columns.shape
+    span, factor, inverse = np.zeros((width, height)), np.zeros((width, width)), np.zeros((width, width))
+    kept: list[int] = []
+    for index, column in enumerate(columns.T):
+        rank, rest = len(kept), column
+        for _ in range(2):  # the second pass restores orthogonality
+            along = span[:rank] @ rest
+            factor[:rank, index] += along
+            rest = rest - along @ span[:rank]
+        recipe = inverse[:rank, :rank] @ factor[:rank, index]
+        size = np.linalg.norm(rest)
+        rounding = noise[index] + np.abs(recipe) @ noise[kept]
+        if rank < height and size > min(rounding, _INDEPENDENT * np.linalg.norm(column)):
+            span[rank], factor[rank, index] = rest / size, size
+            inverse[:rank, rank], inverse[rank, rank] = -recipe / size, 1 / size
+            kept.append(index)
+    return span[: len(kept)].T, factor[: len(kept)], kept

@@ -1,0 +1,104 @@
+"""A run of a method with no closed form, which is stepped once and replayed from checkpoints."""
+
+import math
+from collections.abc import Iterator
+from functools import cached_property
+from time import perf_counter
+
+import numpy as np
+
+from condtui.core.arrays import Floats, Ints
+from condtui.core.history import Samples
+from condtui.core.methods import State
+from condtui.core.optimizer import Optimizer
+from condtui.core.run import Recipe, Run
+from condtui.core.step_search import search_alpha
+from condtui.core.stopping import Status
+
+_CHECKPOINT_VALUES = 200_000
+# These methods take bounded steps, so only a reading on its way to overflow means divergence.
+_OVERFLOWING = 1e200
+
+
+class SteppedRun(Run):
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe)
+        self._checkpoints: list[tuple[int, State]] = []
+        self._spacing = 1
+        self._history: list[Samples] = []
+        self._latest: tuple[int, Floats] = (0, self.coordinates.start[None])  # a block and its first step
+
+    def _explore(self) -> Iterator[None]:
+        if self.alpha is None and self.method.has_alpha:
+            tolerance = self.recipe.tol or 1e-6
+            self.alpha = yield from search_alpha(
+                self.method, self.coordinates, self.beta, self.gauge, tolerance
+            )
+        optimizer = Optimizer(self.method, self.coordinates, self.alpha or 0.0, self.beta)
+        positions = self.coordinates.start[None]
+        while True:
+            first = optimizer.step - len(positions) + 1
+            with np.errstate(all="ignore"):
+                errors = self.coordinates.errors(positions)
+            readings = self.gauge(errors)
+            found = self._first_ending(readings, _OVERFLOWING)
+            kept = found[1] + 1 if found else len(positions)
+            self._remember(optimizer, Samples.of(first + np.arange(kept), readings[:kept], errors[:kept]))
+            self._latest, self.reached = (first, positions), first + kept - 1
+            if found or self.reached == self.limit:
+                return self._end(found[0] if found else Status.STEP_LIMIT, self.reached)
+            yield
+            positions = optimizer.walk(min(self._block_size(optimizer.step), self.limit - optimizer.step))
+
+    def _remember(self, optimizer: Optimizer, samples: Samples) -> None:
+        self._history.append(samples)
+        if len(self._history) > 128:
+            self._history = [Samples.join(self._history).thinned()]
+        if not self._checkpoints or optimizer.step >= self._checkpoints[-1][0] + self._spacing:
+            self._checkpoints.append((optimizer.step, optimizer.state))
+        if len(self._checkpoints) > min(1024, _CHECKPOINT_VALUES // len(self.coordinates.start)):
+            self._checkpoints = self._checkpoints[::2]
+            self._spacing = optimizer.step // len(self._checkpoints)
+
+    @cached_property
+    def _replay(self) -> Optimizer:
+        return self.optimizer()
+
+    def seek(self, step: int, deadline: float) -> bool:
+        if not self.prepare(step, deadline):
+            return False
+        step, replay = min(step, self.reached), self._replay
+        if self._holds(step):
+            return True
+        checkpoint = next((saved for saved in reversed(self._checkpoints) if saved[0] < step), None)
+        if checkpoint is None:
+            self._latest = (0, self.coordinates.start[None])
+        elif not checkpoint[0] <= replay.step < step:
+            replay.step, replay.state = checkpoint
+        while not self._holds(step):
+            self._latest = (replay.step + 1, replay.walk(self._block_size(replay.step)))
+            if perf_counter() > deadline:
+                break
+        return self._holds(step)
+
+    def _holds(self, step: int) -> bool:
+        first, positions = self._latest
+        return first <= step < first + len(positions)
+
+    def _position(self, step: int) -> Floats:
+        self.seek(step, math.inf)
+        first, positions = self._latest
+        return positions[step - first]
+
+    def blocks(self) -> Iterator[tuple[Ints, Floats]]:
+        optimizer, last = self.optimizer(), self.reached
+        yield np.array([0]), self.coordinates.start[None]
+        while (first := optimizer.step) < last:
+            positions = optimizer.walk(min(256, last - first))
+            yield first + 1 + np.arange(len(positions)), positions
+
+    def samples(self) -> Samples:
+        self.prepare(0)
+        joined = Samples.join(self._history)
+        self._history = [joined.thinned() if len(joined.steps) > 4096 else joined]
+        return self._history[0]
