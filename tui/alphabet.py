@@ -1,0 +1,33 @@
+"""Spelling the product's own symbols for terminals that show only ASCII."""
+
+import locale
+import os
+import sys
+
+_SPELLINGS = str.maketrans({
+    "κ": "kappa", "α": "alpha", "β": "beta", "λ": "lambda", "ρ": "rho", "√": "sqrt ", "≈": "~", "≤": "<=",
+    "≥": ">=", "×": "x", "−": "-", "–": "-", "—": "-", "·": "-", "…": "...", "°": " deg", "²": "^2",
+    "±": "+-", "→": "->", "←": "<-", "’": "'", "‘": "'", "“": '"', "”": '"',
+})  # fmt: skip
+
+# Terminal types whose fonts have no braille.
+_BARE_TERMINALS = ("linux", "vt", "ansi", "cons", "sun")
+
+
+def in_ascii(text: str) -> str:
+    return text.translate(_SPELLINGS)
+
+
+def unicode_output() -> bool:
+    """Whether the locale promises UTF-8."""
+    if sys.platform == "win32":
+        return True
+    # Under the C locale Python turns to UTF-8 unasked, though the terminal, or tmux, has not.
+    asked = os.environ.get("PYTHONUTF8") == "1" or "utf8" in sys._xoptions or sys.version_info >= (3, 15)
+    if sys.flags.utf8_mode and not asked:
+        return False
+    return locale.getencoding().lower().replace("-", "") == "utf8"
+
+
+def unicode_terminal() -> bool:
+    return unicode_output() and not os.environ.get("TERM", "").startswith(_BARE_TERMINALS)

@@ -1,0 +1,35 @@
+"""The entry point, and the one place where bad input becomes a line on stderr."""
+
+import os
+import sys
+from typing import NoReturn
+
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+def main() -> NoReturn:
+    # BLAS starts a thread for each core of a shared server as numpy loads, so this comes before any import.
+    if not any(name in os.environ for name in _THREAD_VARIABLES):
+        os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    sys.exit(execute(sys.argv[1:]))
+
+
+def execute(arguments: list[str]) -> int:
+    """Run a command line and return its exit status."""
+    import click
+
+    from condtui.core.errors import InputError
+    from condtui.core.text import plain
+    from condtui.tui.commands.output import say
+    from condtui.tui.commands.root import condtui
+
+    try:
+        return condtui.main(arguments, "condtui", standalone_mode=False) or 0
+    except InputError as error:
+        say(f"condtui: {error}", err=True)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "condtui"
+        say(f"condtui: {plain(error.format_message())} See {command} --help.", err=True)
+    except click.Abort:
+        return 130
+    return 2
