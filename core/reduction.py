@@ -16,6 +16,17 @@ _ROUNDING = 64 * np.finfo(float).eps
 _INDEPENDENT = 1e-5
 
 
+def distinct(names: Sequence[str]) -> tuple[str, ...]:
+    """The names with repeats numbered: a, a (2)."""
+    written, copies, result = set(names), dict[str, int](), []
+    for name in names:
+        copies[name] = copies.get(name, 0) + 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in written:
+            copies[name] += 1
+        result.append(name if copies[name] == 1 else f"{name} ({copies[name]})")
+    return tuple(result)
+
+
 class Reducer:
     """Builds the `Design` of a fit to powers of some features, from rows added in any batches.
 
@@ -25,7 +36,7 @@ class Reducer:
 
     def __init__(self, features: Sequence[str], target: str, degree: int = 1, intercept: bool = True) -> None:
         powers = [name if k == 1 else f"{name}^{k}" for name in features for k in range(1, degree + 1)]
-        self.names = ("intercept",) * intercept + tuple(powers)
+        self.names = distinct(["intercept"] * intercept + powers)
         self.target, self.degree, self.intercept = target, degree, intercept
         self.rows = 0
         self._shift, self._scale = np.zeros(len(features)), np.ones(len(features))

@@ -1,0 +1,1 @@
+"""Why descent is slow on a table, and what would fix it."""

@@ -1,0 +1,99 @@
+"""What one cell holds: nothing, a word, or a number in one of the ways that people write them."""
+
+import math
+import re
+from collections.abc import Iterable
+from enum import Enum
+
+# Text, or whatever a workbook or pandas has already made of it: a float, a truth value, a date.
+Cell = object
+
+_NO_VALUE = ("", "?", "-", "--", "–", "—", ".", "NA", "N/A", "NaN", "-NaN", "<NA>", "NULL", "None", "\\N")
+_SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+MISSING = frozenset(spell(word) for word in _NO_VALUE + _SPREADSHEET_ERRORS for spell in (str, str.lower))
+_TRUTHS = {"true": 1.0, "false": 0.0}
+TRUTH = "true/false"  # stands where a number has its unit
+
+_LOOKALIKES = str.maketrans("−–－＋．，’\xa0\u2009\u202f", "---+.,'   ", "\0\u200b\u200e\u200f\ufeff")
+_INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
+_DIGITS_ALONE = re.compile(r"[-+]?\d+")
+
+
+def _numeral(mark: str, comma: str) -> re.Pattern[str]:
+    # Groups must be whole thousands, or India's lakhs, so that 1,5 can never be taken for 15.
+    grouped = rf"[1-9]\d{{0,2}}(?:[{comma} ']\d{{3}})+|[1-9]\d?(?:[{comma}]\d\d)+[{comma}]\d{{3}}"
+    digits = rf"(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+"
+    unit = r"(?:([$€£¥₹%]) ?)?"
+    return re.compile(rf"([-+(]?){unit}(-?)({digits})(?:(?:[eE]|[dD](?=[-+]))([-+]?\d+))? ?{unit}([-)]?)")
+
+
+_NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
+_TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+# What may stand before the unit, after it and at the end: 5, -$5, $-5, and the accountant's (5) and 5-.
+_SIGNS = {("", "", ""): 1, ("+", "", ""): 1, ("-", "", ""): -1, ("", "-", ""): -1}
+_SIGNS |= {("(", "", ")"): -1, ("", "", "-"): -1}
+
+
+class Kind(Enum):
+    EMPTY = "empty"
+    MISSING = "missing"
+    NUMBER = "number"
+    WORD = "word"
+
+
+def _tidy(text: str) -> str:
+    return (text if text.isascii() and "\0" not in text else text.translate(_LOOKALIKES)).strip()
+
+
+def value_of(cell: Cell, mark: str) -> tuple[float, str] | None:
+    """The number in a cell, given the decimal mark, and its unit. NaN if missing, and None for a word."""
+    if isinstance(cell, float):
+        return cell, ""
+    text = _tidy(str(cell))
+    if match := _NUMERALS[mark].fullmatch(text):
+        opening, before, minus, digits, exponent, after, closing = match.groups("")
+        sign = _SIGNS.get((opening, minus, closing))
+        size = float(f"{digits.translate(_TO_PYTHON[mark])}e{exponent or 0}")
+        return (sign * size, before + after) if sign else None
+    if (word := text.lower()) in MISSING:
+        return math.nan, ""
+    if word in _TRUTHS:
+        return _TRUTHS[word], TRUTH
+    return (math.inf, "") if _INFINITY.fullmatch(text) else None
+
+
+def kind_of(cell: Cell) -> Kind:
+    if isinstance(cell, str) and not cell.strip():
+        return Kind.EMPTY
+    found = value_of(cell, ".") or value_of(cell, ",")
+    if found is None:
+        return Kind.WORD
+    return Kind.MISSING if math.isnan(found[0]) else Kind.NUMBER
+
+
+def is_whole(cell: Cell) -> bool:
+    """Whether it is written as digits alone."""
+    return bool(_DIGITS_ALONE.fullmatch(text_of(cell)))
+
+
+def text_of(cell: Cell) -> str:
+    """A cell as its author sees it. A workbook stores the year 2020 as 2020.0."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+
+def mark_shown(cells: Iterable[Cell]) -> tuple[str | None, str | None]:
+    """The decimal mark of the first cell that can be read only one way, or else a cell such as 1,234."""
+    doubtful = None
+    for cell in cells:
+        if isinstance(cell, str) and ("." in cell or "," in cell):
+            with_point, with_comma = value_of(cell, "."), value_of(cell, ",")
+            if (with_point is None) != (with_comma is None):
+                return "." if with_point else ",", None
+            if with_point and with_comma and abs(with_point[0] - with_comma[0]) > 0:
+                doubtful = doubtful or cell.strip()
+    return None, doubtful
+
+
+def quoted(cell: Cell) -> str:
+    text = text_of(cell)
+    return repr(text if len(text) <= 30 else text[:30] + "…")

@@ -1,0 +1,58 @@
+"""One sheet of a workbook as a grid."""
+
+import io
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+import pandas as pd
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from condtui.core.errors import InputError
+from condtui.core.progress import Progress
+from condtui.core.tables.cells import Cell, Kind, kind_of
+from condtui.core.tables.grid import HEAD_ROWS
+from condtui.core.tables.names import find
+
+_BLOCK_CELLS = 200_000
+
+
+class Sheet:
+    delimiter = ""
+
+    def __init__(self, content: bytes, name: str, wanted: str | None, progress: Progress) -> None:
+        try:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+            self._sheet = _choose(book, wanted)
+        except CalamineError as error:
+            raise InputError(f"Cannot read {name} as a workbook ({error}). Save it as xlsx or CSV.") from None
+        self._progress = progress
+        self.head = _head(self._sheet)
+        self.whole = len(self.head) < HEAD_ROWS
+        sheets = len(book.sheet_names)
+        chosen = f"Read sheet {self._sheet.name}, one of {sheets}; --sheet picks another."
+        self.remarks = [chosen] if sheets > 1 and wanted is None else []
+
+    def frames(self, first: int, width: int, mark: str, as_text: Collection[int]) -> Iterator[pd.DataFrame]:
+        rows = islice(enumerate(self._sheet.iter_rows(), 1), first, None)
+        while block := dict(islice(rows, max(HEAD_ROWS, _BLOCK_CELLS // width))):
+            filled = {number: row for number, row in block.items() if row.count("") < len(row)}
+            if filled:
+                yield pd.DataFrame(list(filled.values()), index=list(filled))
+            self._progress(max(block), self._sheet.total_height + 1)
+
+
+def _head(sheet: CalamineSheet) -> list[list[Cell]]:
+    return [list(row) for row in islice(sheet.iter_rows(), HEAD_ROWS)] if sheet.height else []
+
+
+def _choose(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
+    """The sheet asked for, or the first visible one with rows of numbers on it."""
+    if wanted is not None:
+        return book.get_sheet_by_index(find(wanted, book.sheet_names, "sheet"))
+    for about in book.sheets_metadata:
+        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+            sheet = book.get_sheet_by_name(about.name)
+            numeric = (row for row in _head(sheet) if list(map(kind_of, row)).count(Kind.NUMBER) > 1)
+            if len(list(islice(numeric, 2))) == 2:
+                return sheet
+    return book.get_sheet_by_index(0)
