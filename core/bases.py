@@ -1,6 +1,7 @@
 """The bases: different coordinates for one fit."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -24,41 +25,32 @@ def _centered_factor(design: Design) -> Floats:
     return factor
 
 
-def _quadratic(design: Design, factor: Floats, depth: float) -> Quadratic:
-    root = np.sqrt(depth)
-    return Quadratic.least_squares(design.names, root * factor, root * design.projection)
-
-
-def raw(design: Design, depth: float, kappa: float | None) -> Quadratic:
+def raw(design: Design, kappa: float | None = None) -> Quadratic:
     """The columns as given."""
-    return _quadratic(design, design.factor, depth)
+    return Quadratic.least_squares(design.names, design.factor, design.projection)
 
 
-def centered(design: Design, depth: float, kappa: float | None) -> Quadratic:
+def centered(design: Design, kappa: float | None = None) -> Quadratic:
     """Non-constant columns minus their means."""
-    return _quadratic(design, _centered_factor(design), depth)
+    return Quadratic.least_squares(design.names, _centered_factor(design), design.projection)
 
 
-def standardized(design: Design, depth: float, kappa: float | None) -> Quadratic:
+def standardized(design: Design, kappa: float | None = None) -> Quadratic:
     """Centered, then divided by their root mean squares."""
     factor = _centered_factor(design)
     sizes = np.linalg.norm(factor, axis=0)
-    return _quadratic(design, factor / np.where(sizes > 0, sizes, 1), depth)
+    return Quadratic.least_squares(design.names, factor / np.where(sizes > 0, sizes, 1), design.projection)
 
 
-def orthonormal(design: Design, depth: float, kappa: float | None) -> Quadratic:
+def orthonormal(design: Design, kappa: float | None = None) -> Quadratic:
     """√n·Q from X = QR, so that every direction is equally steep."""
-    names = tuple(design.names[index] for index in design.independent)
-    identity, root = np.eye(design.rank), np.sqrt(depth)
-    eigenvalues = np.full(design.rank, depth)
-    return Quadratic.from_directions(
-        names, root * identity, eigenvalues, identity, identity, root * design.projection
-    )
+    names, eye = tuple(design.names[index] for index in design.independent), np.eye(design.rank)
+    return Quadratic.from_directions(names, eye, np.ones(design.rank), eye, eye, design.projection)
 
 
-def custom(design: Design, depth: float, kappa: float | None) -> Quadratic:
+def custom(design: Design, kappa: float | None = None) -> Quadratic:
     """√n·U(Σ/σ₁)^p·Vᵀ from X = UΣVᵀ, with the power p that gives the κ asked for."""
-    given = raw(design, depth, None)
+    given = _decomposed(design)
     if kappa is None:
         power = 1.0
     elif given.kappa > 1 + 1e-9:
@@ -67,14 +59,16 @@ def custom(design: Design, depth: float, kappa: float | None) -> Quadratic:
         power = 0.0
     else:
         raise InputError("These columns have no flat direction to stretch, so kappa can only be 1.")
-    eigenvalues = depth * (given.eigenvalues / given.L) ** power
+    eigenvalues = (given.eigenvalues / given.L) ** power
     factor = given.images * np.sqrt(eigenvalues) @ given.directions.T
-    target = np.sqrt(depth) * design.projection
     return Quadratic.from_directions(
-        design.names, factor, eigenvalues, given.directions, given.images, target
+        design.names, factor, eigenvalues, given.directions, given.images, design.projection
     )
 
 
-BASES: dict[str, Callable[[Design, float, float | None], Quadratic]] = {
+# Dragging κ asks for many custom bases of one design.
+_decomposed = lru_cache(maxsize=1)(raw)
+
+BASES: dict[str, Callable[[Design, float | None], Quadratic]] = {
     basis.__name__: basis for basis in (raw, centered, standardized, orthonormal, custom)
 }

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from condtui.core.explain.fitted import solved
 from condtui.core.lineup import race
 from condtui.core.problems import design_of, quadratic_of
 from condtui.core.run import Run
@@ -53,7 +54,7 @@ def _one_fit() -> Iterator[Check]:
     assert design is not None
     for basis in ("raw", "centered", "standardized", "orthonormal"):
         bowl = quadratic_of(settings, basis)
-        fitted[basis] = design.sample.orthonormal @ bowl.factor @ bowl.minimizer
+        fitted[basis], _ = solved(design, bowl)
         rss = float(np.sum((fitted[basis] - design.sample.target) ** 2))
         yield Check(f"fit, {basis}: residual sum of squares", 0.1936196358, rss, 5e-11)
     apart = float(np.ptp(list(fitted.values()), axis=0).max())

@@ -65,19 +65,22 @@ class Sweep:
         self.effort = 0  # in values evaluated
 
     def __iter__(self) -> Iterator[None]:
-        spans = 32 if self._curve.size <= 64 else 8
-        stride, block = (2 * spans if self._way > 0 else self.cursor // (2 * spans) * 2), 4 * spans
+        size = self._curve.size
+        spans = 32 if size <= 64 else 8
+        # Below this stride, looking at every step is cheaper than bounding them.
+        finest = max(4, _CALL_COST // (2 * spans * size) * 2)
+        stride, block = (0 if self._way > 0 else self.cursor), 4 * spans
         while not self.found and (left := (self._end - self.cursor) * self._way + 1) > 0:
-            stride = min(stride, (left - 1) // (2 * spans) * 2)
-            if stride < 4:
+            stride = min(stride, (left - 1) // spans) // 2 * 2
+            if stride < finest:
                 self._visit(min(block, left))
-                # Where bounds keep failing, look at more steps before trying them again.
-                stride, block = 8, min(2 * block, max(4 * spans, _LARGEST_BLOCK // self._curve.size))
-            elif (cleared := self._skip(stride, spans)) == spans:
-                block = 4 * spans if stride * spans > 8 * block else block
-                stride = stride * spans // 2
-            elif cleared < spans // 2 or self._way > 0:
-                stride = stride // spans * 2
+                # While bounds keep failing, look at ever more steps before trying them again.
+                stride, block = finest, min(2 * block, max(4 * spans, _LARGEST_BLOCK // size))
+            elif self._skip(stride, spans) == spans:
+                block = 4 * spans if stride > block else block
+                stride *= spans // 2
+            else:
+                stride //= spans
             yield
 
     def _visit(self, steps: int) -> None:

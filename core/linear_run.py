@@ -12,7 +12,7 @@ from condtui.core.crossing import Curve, Sweep
 from condtui.core.history import Samples, spread_steps
 from condtui.core.modes import Modes
 from condtui.core.quadratic import EXACT_KAPPA
-from condtui.core.run import Recipe, Run
+from condtui.core.run import TRAIL, Recipe, Run
 from condtui.core.stopping import Status
 
 # An unstable run is called diverged once its reading has grown this many times.
@@ -42,6 +42,7 @@ class LinearRun(Run):
         self.curve = Curve(self.modes, self.coordinates, self.gauge)
         self.approximate = felt.kappa > EXACT_KAPPA * (1 + 1e-9)
         self._horizon = limits.STEPS if felt.resolved and not self.on_edge else _UNRESOLVED_HORIZON
+        self._trail = 0, self.coordinates.start[None]
         self.log_rate = float(self.modes.log_rates.max())
         if recipe.tol and self.log_rate < 0 and felt.resolved and not self.on_edge:
             self.textbook = math.ceil(math.log(recipe.tol) / (self.log_rate * (1 + self.gauge.on_loss)))
@@ -112,8 +113,10 @@ class LinearRun(Run):
         with np.errstate(over="ignore"):
             return self.modes.at(steps) * self.coordinates.start
 
-    def _position(self, step: int) -> Floats:
-        return self._positions(np.array([step]))[0]
+    def trail(self, step: int) -> Floats:
+        if self._trail[0] != step:  # several panes ask for the same step
+            self._trail = step, self._positions(np.arange(max(0, step - TRAIL), step + 1))
+        return self._trail[1]
 
     def blocks(self) -> Iterator[tuple[Ints, Floats]]:
         size = max(1, 20_000 // self.curve.size)

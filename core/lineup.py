@@ -1,7 +1,9 @@
 """From settings to runs: every basis with every method."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from dataclasses import replace
 
+from condtui.core import limits
 from condtui.core.linear_run import LinearRun
 from condtui.core.methods import METHODS
 from condtui.core.problems import quadratic_of
@@ -34,6 +36,14 @@ def forecast(recipe: Recipe) -> int | None:
     run = start(recipe)
     run.prepare(0)
     return run.forecast
+
+
+def arrival(recipe: Recipe, trial_steps: int) -> Generator[None, None, Run]:
+    """The run worked out to its end, yielding often. With no forecast, it ends after `trial_steps`."""
+    run = start(replace(recipe, max_steps=None if METHODS[recipe.method].tuning else trial_steps))
+    while not run.prepare(limits.STEPS + 1, deadline=0):
+        yield
+    return run
 
 
 def label(settings: Settings, run: Run) -> str:

@@ -59,7 +59,7 @@ class Modes:
     """How a linear method scales the error along each of its directions."""
 
     def __init__(self, method: Method, eigenvalues: Floats, alpha: float, beta: float) -> None:
-        # Near a double root the discriminant is a difference of nearly equal numbers, and floats lose all of it.
+        # Near a double root the discriminant is a tiny difference, which floats lose entirely.
         with localcontext(prec=60):
             decimals = np.array([Decimal(value) for value in eigenvalues.tolist()])
             matrices = zip(*one_step(method, decimals, Decimal(alpha), Decimal(beta)), strict=True)

@@ -2,7 +2,6 @@
 
 from condtui.core.linear_run import LinearRun
 from condtui.core.run import Run
-from condtui.core.stopping import Status
 from condtui.core.text import count, number
 
 
@@ -22,8 +21,7 @@ def crossed_limit(run: LinearRun) -> str:
 
 def obstacle(run: Run) -> str | None:
     """Why this run cannot be expected to converge, if it cannot."""
-    converges = run.forecast is not None or (run.ending and run.ending.status is Status.CONVERGED)
-    if converges:
+    if run.forecast is not None or run.converged:
         return None
     if run.alpha == 0:
         return "α is 0, so the weights never move."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from condtui.core import network
-from condtui.core.bases import BASES, LOSSES
+from condtui.core.bases import BASES, LOSSES, custom
 from condtui.core.design import Design, rescaled
 from condtui.core.quadratic import Quadratic
 from condtui.core.reduction import Reducer
@@ -141,6 +141,14 @@ def quadratic_of(settings: "Settings", basis: str) -> Quadratic:
     return _in_basis(design, coordinates, settings.loss, settings.kappa if basis == "custom" else None)
 
 
+def with_kappa(settings: "Settings", basis: str, kappa: float) -> Quadratic:
+    """The same problem, reshaped to this κ."""
+    design = design_of(settings, basis)
+    if design is None:
+        return quadratic_of(settings.change(kappa=kappa), basis)
+    return custom(design, kappa).deepened(LOSSES[settings.loss](design.rows))
+
+
 @lru_cache(maxsize=16)
 def _in_basis(design: Design, basis: str, loss: str, kappa: float | None) -> Quadratic:
-    return BASES[basis](design, LOSSES[loss](design.rows), kappa)
+    return BASES[basis](design, kappa).deepened(LOSSES[loss](design.rows))

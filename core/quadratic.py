@@ -1,6 +1,6 @@
 """The bowl that a run descends, described by its directions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,7 @@ class Quadratic:
     start: Floats
     minimizer: Floats  # the one nearest to the start
     start_errors: Floats  # start − minimizer along each direction
+    depth: float = 1.0  # the loss as a multiple of half the mean squared error
 
     @classmethod
     def least_squares(cls, names: tuple[str, ...], factor: Floats, target: Floats) -> "Quadratic":
@@ -55,6 +56,12 @@ class Quadratic:
         errors = -(images.T @ target) / np.sqrt(eigenvalues)
         start = np.zeros(len(names))
         return cls(names, factor, eigenvalues, directions, images, start, -directions @ errors, errors)
+
+    def deepened(self, depth: float) -> "Quadratic":
+        """The same bowl with its loss multiplied by `depth`."""
+        return replace(
+            self, factor=self.factor * np.sqrt(depth), eigenvalues=self.eigenvalues * depth, depth=depth
+        )
 
     @property
     def L(self) -> float:

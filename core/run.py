@@ -21,6 +21,7 @@ from condtui.core.text import count
 from condtui.core.values import StepSize
 
 DEFAULT_LIMIT = 1_000_000
+TRAIL = 3
 _ROUNDING_SHOWS = 10_000  # steps
 _BELOW_ONE = math.nextafter(1, 0)
 
@@ -68,7 +69,8 @@ class Run(ABC):
         """Move `reached` on until there is an `ending`, yielding every millisecond or so."""
 
     @abstractmethod
-    def _position(self, step: int) -> Floats: ...
+    def trail(self, step: int) -> Floats:
+        """The positions at `step` and up to TRAIL steps before it. The step must be clamped."""
 
     @abstractmethod
     def blocks(self) -> Iterator[tuple[Ints, Floats]]:
@@ -111,7 +113,7 @@ class Run(ABC):
     def errors(self, step: int) -> Floats:
         """The error along each direction, from the flattest to the steepest."""
         with np.errstate(all="ignore"):
-            return self.coordinates.errors(self._position(self.clamp(step)))
+            return self.coordinates.errors(self.trail(self.clamp(step))[-1])
 
     def reading(self, step: int) -> float:
         """What the stopping rule measures, as a fraction of its starting value."""
@@ -120,7 +122,7 @@ class Run(ABC):
     def weights(self, step: int) -> Floats:
         step = self.clamp(step)
         with np.errstate(all="ignore"):
-            return self.coordinates.weights(self._position(step)) if step else self.quadratic.start
+            return self.coordinates.weights(self.trail(step)[-1]) if step else self.quadratic.start
 
     def count_text(self, steps: int | None) -> str:
         """A count worked out for this run, marked where the rounding of α shows in it."""
@@ -132,11 +134,23 @@ class Run(ABC):
         limited = self.ending and self.ending.status is Status.STEP_LIMIT
         return count(self.reached) if limited else self.count_text(self.reached)
 
+    @property
+    def preconditioned_text(self) -> str:
+        """κ once each column has a step size of its own, for the methods that give it one."""
+        return self.quadratic.preconditioned.kappa_text if self.method.per_coordinate else "–"
+
     def optimizer(self) -> Optimizer:
         """This run at step 0, for plain stepping."""
         if self.alpha is None:
             self.prepare(0)
         return Optimizer(self.method, self.coordinates, self.alpha or 0.0, self.beta)
+
+    @property
+    def converged(self) -> bool:
+        return self.ending is not None and self.ending.status is Status.CONVERGED
+
+    def over_by(self, step: int) -> bool:
+        return self.ending is not None and self.ending.step <= step
 
     def _end(self, status: Status, step: int, stepped: bool = True) -> None:
         self.ending, self.reached = Ending(status, step, stepped), step

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from functools import cached_property
 from time import perf_counter
 
 import numpy as np
@@ -11,7 +10,7 @@ from condtui.core.arrays import Floats, Ints
 from condtui.core.history import Samples
 from condtui.core.methods import State
 from condtui.core.optimizer import Optimizer
-from condtui.core.run import Recipe, Run
+from condtui.core.run import TRAIL, Recipe, Run
 from condtui.core.step_search import search_alpha
 from condtui.core.stopping import Status
 
@@ -26,7 +25,8 @@ class SteppedRun(Run):
         self._checkpoints: list[tuple[int, State]] = []
         self._spacing = 1
         self._history: list[Samples] = []
-        self._latest: tuple[int, Floats] = (0, self.coordinates.start[None])  # a block and its first step
+        self._held = 0, self.coordinates.start[None]  # a first step, and the positions from there on
+        self._replay: Optimizer | None = None
 
     def _explore(self) -> Iterator[None]:
         if self.alpha is None and self.method.has_alpha:
@@ -44,7 +44,8 @@ class SteppedRun(Run):
             found = self._first_ending(readings, _OVERFLOWING)
             kept = found[1] + 1 if found else len(positions)
             self._remember(optimizer, Samples.of(first + np.arange(kept), readings[:kept], errors[:kept]))
-            self._latest, self.reached = (first, positions), first + kept - 1
+            self._hold(first, positions)
+            self.reached = first + kept - 1
             if found or self.reached == self.limit:
                 return self._end(found[0] if found else Status.STEP_LIMIT, self.reached)
             yield
@@ -60,35 +61,39 @@ class SteppedRun(Run):
             self._checkpoints = self._checkpoints[::2]
             self._spacing = optimizer.step // len(self._checkpoints)
 
-    @cached_property
-    def _replay(self) -> Optimizer:
-        return self.optimizer()
+    def _hold(self, first: int, positions: Floats) -> None:
+        """Keep the newest block, after the trail that led up to it."""
+        held_first, held = self._held
+        before = held[-TRAIL:] if held_first + len(held) == first else held[:0]
+        self._held = first - len(before), np.concatenate([before, positions])
+
+    def _holds(self, step: int) -> bool:
+        first, positions = self._held
+        return first <= max(0, step - TRAIL) and step < first + len(positions)
 
     def seek(self, step: int, deadline: float) -> bool:
         if not self.prepare(step, deadline):
             return False
-        step, replay = min(step, self.reached), self._replay
+        step = min(step, self.reached)
         if self._holds(step):
             return True
-        checkpoint = next((saved for saved in reversed(self._checkpoints) if saved[0] < step), None)
-        if checkpoint is None:
-            self._latest = (0, self.coordinates.start[None])
-        elif not checkpoint[0] <= replay.step < step:
-            replay.step, replay.state = checkpoint
+        replay = self._replay = self._replay or self.optimizer()
+        origin, state = next(
+            (c for c in reversed(self._checkpoints) if c[0] < step - TRAIL), self._checkpoints[0]
+        )
+        under_way = self._held[0] + len(self._held[1]) == replay.step + 1 and origin <= replay.step < step
+        if not under_way:
+            replay.step, replay.state, self._held = origin, state, (origin, state[0][None])
         while not self._holds(step):
-            self._latest = (replay.step + 1, replay.walk(self._block_size(replay.step)))
+            self._hold(replay.step + 1, replay.walk(self._block_size(replay.step)))
             if perf_counter() > deadline:
                 break
         return self._holds(step)
 
-    def _holds(self, step: int) -> bool:
-        first, positions = self._latest
-        return first <= step < first + len(positions)
-
-    def _position(self, step: int) -> Floats:
+    def trail(self, step: int) -> Floats:
         self.seek(step, math.inf)
-        first, positions = self._latest
-        return positions[step - first]
+        first, positions = self._held
+        return positions[max(0, step - TRAIL) - first : step - first + 1]
 
     def blocks(self) -> Iterator[tuple[Ints, Floats]]:
         optimizer, last = self.optimizer(), self.reached

@@ -43,8 +43,8 @@ def counted(amount: int, noun: str = "step", approximate: bool = False) -> str:
 
 
 def factor(value: float) -> str:
-    """A per-step factor, with enough digits to tell it from 1: +0.82, −0.996, +(1−2e-9)."""
-    sign, size = "−" if value < 0 else "+", abs(value)
+    """A per-step factor, with enough digits to tell it from 1: 0.82, −0.996, (1−2e-9)."""
+    sign, size = "−" if value < 0 else "", abs(value)
     gap = abs(size - 1)
     if size < 0.005:
         return "0"
@@ -61,5 +61,7 @@ def fraction(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    """A share that is never rounded to all or nothing unless it is within 0.05% of it."""
-    return f"{share:.1%}" if 0.99 <= share < 0.9995 or 0.0005 < share < 0.01 else f"{share:.0%}"
+    """A share, with a decimal where it is close to all or nothing."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return f"{share:.1%}" if 0.9905 < share < 0.9995 or 0 < share < 0.01 else f"{share:.0%}"

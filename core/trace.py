@@ -1,8 +1,8 @@
 """Every step of some runs as CSV."""
 
 import csv
-from collections.abc import Sequence
-from typing import TextIO
+import io
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -26,11 +26,13 @@ def check_size(runs: Sequence[Run]) -> None:
         )
 
 
-def write_trace(runs: Sequence[Run], file: TextIO, progress: Progress | None = None) -> None:
-    """One row for each run and step, as far as each run has got."""
+def trace_text(runs: Sequence[Run], progress: Progress | None = None) -> Iterator[str]:
+    """The CSV in pieces: one row for each run and step, as far as each run has got."""
     names = list(dict.fromkeys(name for run in runs for name in run.quadratic.names))
     # The prefix keeps a spreadsheet from reading a column's name as a formula.
-    csv.writer(file, lineterminator="\n").writerow([*COLUMNS, *(f"w_{plain(name)}" for name in names)])
+    header = io.StringIO()
+    csv.writer(header, lineterminator="\n").writerow([*COLUMNS, *(f"w_{plain(name)}" for name in names)])
+    yield header.getvalue()
     written, total = 0, sum(run.reached + 1 for run in runs)
     for run in runs:
         gap, distance = Gauge(run.quadratic, "loss"), Gauge(run.quadratic, "distance")
@@ -44,7 +46,7 @@ def write_trace(runs: Sequence[Run], file: TextIO, progress: Progress | None = N
                 gauges = [gap(errors) * gap.at_start, distance(errors) * distance.at_start, run.gauge(errors)]
             weights[steps == 0] = run.quadratic.start
             values = np.column_stack([*gauges, weights[:, order]]).tolist()
-            file.writelines(row % (step, *rest) for step, rest in zip(steps.tolist(), values, strict=True))
+            yield "".join(row % (step, *rest) for step, rest in zip(steps.tolist(), values, strict=True))
             written += len(steps)
             if progress:
                 progress(written, total)

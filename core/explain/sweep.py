@@ -1,0 +1,93 @@
+"""Where κ comes from: how it answers to a column's units, the bowl's angle, or a network's depth."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from condtui.core import limits, network
+from condtui.core.bases import BASES
+from condtui.core.design import rescaled
+from condtui.core.explain.scaling import Points
+from condtui.core.problems import design_of, quadratic_of
+from condtui.core.quadratic import Quadratic
+from condtui.core.settings import Settings
+from condtui.core.text import plain
+
+
+@dataclass(frozen=True)
+class Sweep:
+    title: str
+    moral: str
+    values: tuple[float, ...]
+    logarithmic: bool
+    unit: str
+    current: float
+    rest: Settings  # with the swept option taken out, so that moving it leaves the sweep the same
+    column: str
+    bowls: Callable[[Settings, str, float], dict[str, Quadratic]]
+
+
+def other_units(settings: Settings, column: str) -> dict[str, float]:
+    return {name: factor for name, factor in settings.units if name.casefold() != column.casefold()}
+
+
+def units_of(settings: Settings, column: str) -> float:
+    return next((factor for name, factor in settings.units if name.casefold() == column.casefold()), 1.0)
+
+
+def _by_units(settings: Settings, column: str, factor: float) -> dict[str, Quadratic]:
+    design = design_of(settings, "raw")
+    assert design is not None
+    scaled = rescaled.__wrapped__(design, ((column, factor),))
+    return {"raw": BASES["raw"](scaled, None), "standardized": BASES["standardized"](scaled, None)}
+
+
+def _by_angle(settings: Settings, column: str, angle: float) -> dict[str, Quadratic]:
+    bowl = quadratic_of(settings.change(angle=angle), "raw")
+    return {"gd": bowl, "jacobi": bowl.preconditioned}
+
+
+def _by_depth(settings: Settings, column: str, depth: float) -> dict[str, Quadratic]:
+    return {kind: quadratic_of(settings.change(depth=depth), kind) for kind in network.LAYERS}
+
+
+def sweep_for(settings: Settings, column: str) -> Sweep:
+    """The sweep that suits the problem. `column` is the one whose units change."""
+    rest = settings.change(alpha=None, beta=None, method=None, stop=None, tol=None)
+    if settings.problem == "bowl":
+        moral = "A step size for each coordinate mends scale, and cannot mend correlation."
+        angles = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 45)
+        values = tuple(sorted({*angles, *(90 - angle for angle in angles)}))
+        title = "κ that a method feels, against the bowl's angle"
+        turned = settings.angle if settings.angle == 90 else settings.angle % 90
+        return Sweep(title, moral, values, False, "°", turned, rest.change(angle=None), "", _by_angle)
+    if settings.problem == "network":
+        depths = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, limits.DEPTH)
+        top = next(depth for depth in depths if depth >= max(32, settings.depth))
+        values = tuple(sorted({settings.depth, *(depth for depth in depths if depth <= top)}))
+        title = f"κ against depth, seed {settings.seed}"
+        return Sweep(title, "", values, False, "", settings.depth, rest.change(depth=None), "", _by_depth)
+    current = abs(units_of(settings, column))
+    decades = max(6, int(np.ceil(abs(np.log10(current)))))
+    rest = rest.change(units=other_units(settings, column) or None, kappa=None, basis=None)
+    moral = "κ comes to grow as the square of the factor; standardizing undoes it."
+    values = tuple(np.logspace(-decades, decades, 25).tolist())
+    return Sweep(
+        f"κ against the units of {plain(column)}", moral, values, True, "×", current, rest, column, _by_units
+    )
+
+
+def kappas(
+    bowls: Callable[[Settings, str, float], dict[str, Quadratic]],
+    settings: Settings,
+    column: str,
+    values: tuple[float, ...],
+) -> Iterator[dict[str, Points]]:
+    """κ at each value, leaving out any that double precision cannot tell."""
+    found: dict[str, Points] = {}
+    for value in values:
+        for name, bowl in bowls(settings, column, value).items():
+            if bowl.known_kappa is not None:
+                found = found | {name: (*found.get(name, ()), (value, bowl.known_kappa))}
+        yield found
