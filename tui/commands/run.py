@@ -44,9 +44,10 @@ def run(as_json: bool, trace_path: str | None, **options: object) -> None:
     if trace_path is not None:
         trace.check_size(runs)
         if trace_path == "-":
-            return trace.write_trace(runs, sys.stdout)
+            sys.stdout.writelines(trace.trace_text(runs))
+            return
         with whole_file(Path(trace_path), overwrite=True) as file, progress_bar("writing") as progress:
-            trace.write_trace(runs, file, progress)
+            file.writelines(trace.trace_text(runs, progress))
     if as_json:
         summary = {"problem": settings.problem, "stop": settings.stop, "tolerance": settings.tol}
         say_json({**summary, "runs": [_as_json(each) for each in runs], "notes": remarks(settings)})
@@ -102,16 +103,26 @@ def _as_json(run: Run) -> dict[str, Any]:
 def _as_table(settings: Settings, runs: list[Run]) -> list[str]:
     scaled = any(run.method.per_coordinate for run in runs)
     rows = [
-        ["basis", "method", "κ", *["scaled κ"] * scaled, "α", "β", "textbook", "forecast", "steps", "status"]
+        [
+            "basis",
+            "method",
+            "κ",
+            *["precond. κ"] * scaled,
+            "α",
+            "β",
+            "textbook",
+            "forecast",
+            "steps",
+            "status",
+        ]
     ]
     for run in runs:
-        felt = run.quadratic.preconditioned.kappa_text if run.method.per_coordinate else "–"
         rows.append(
             [
                 run.basis,
                 run.recipe.method,
                 run.quadratic.kappa_text,
-                *[felt] * scaled,
+                *[run.preconditioned_text] * scaled,
                 "–" if run.alpha is None else number(run.alpha),
                 fraction(run.beta) if run.method.tuned_beta else "–",
                 run.count_text(run.textbook),

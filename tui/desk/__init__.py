@@ -1,0 +1,1 @@
+"""Where keys and clicks become changes of state, and state becomes a frame."""

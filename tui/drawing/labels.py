@@ -1,0 +1,42 @@
+"""Placing names beside points without covering each other."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from condtui.tui.drawing.glyphs import BLANK, BRAILLE
+from condtui.tui.drawing.grid import Grid
+
+
+class Label(NamedTuple):
+    x: int
+    y: int
+    marker: str
+    text: str
+    ink: int
+
+
+def place(canvas: Grid, labels: Sequence[Label]) -> None:
+    """Mark each point, and write its text on the nearest row that covers the least."""
+    # Covering a curve or a word is a pity; covering another label is ruled out.
+    cells = canvas.cells
+    cost = (cells >> 8 == BRAILLE >> 8) * 2 + (cells != BLANK) * 0.1 + ((cells > BLANK) & (cells < 0x7F)) * 4
+    for label in labels:
+        if label.marker and 0 <= label.y < canvas.height and 0 <= label.x < canvas.width:
+            canvas.put(label.x, label.y, label.marker, label.ink)
+            cost[label.y, label.x] = 1000
+    for label in labels:
+        width = canvas.measure(label.text)
+        top, bottom = max(0, label.y - 3), min(canvas.height, label.y + 3)
+        best = 500.0, 0, 0
+        for x, penalty in ((label.x + 2, 0.0), (label.x - width - 1, 1.5)):
+            x = max(0, min(x, canvas.width - width))
+            if label.text and top < bottom and width <= canvas.width:
+                covered = cost[top:bottom, max(0, x - 1) : x + width + 1].sum(axis=1)
+                scores = covered + 2.5 * np.abs(np.arange(top, bottom) - label.y) + penalty
+                best = min(best, (float(scores.min()), x, top + int(scores.argmin())))
+        if best[0] < 500:
+            _, x, y = best
+            canvas.put(x, y, label.text, label.ink)
+            cost[y, x : x + width] = 1000

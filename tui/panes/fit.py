@@ -1,0 +1,81 @@
+"""The data, the exact fit, and each run's present one."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from condtui.core.arrays import Floats, Ints
+from condtui.core.design import Design
+from condtui.core.explain.fitted import exact_fit, fit_at
+from condtui.core.problems import design_of
+from condtui.core.text import plain
+from condtui.tui.drawing import axes, inks, labels, raster
+from condtui.tui.drawing.chart import Chart, Series
+from condtui.tui.drawing.grid import Grid
+from condtui.tui.panes.parts import footnote, ink_of, marker_of, titled
+from condtui.tui.state.frame import Frame
+
+_MOST_CURVES = 8
+
+
+def along_feature(design: Design) -> tuple[Floats, Ints]:
+    """The one feature's sampled values in ascending order, and the rows that they came from."""
+    order = np.argsort(design.sample.features[:, 0], kind="stable")
+    return design.sample.features[order, 0], order
+
+
+def draw(grid: Grid, frame: Frame) -> None:
+    design = design_of(frame.settings, frame.followed.run.basis)
+    if design is None:
+        return titled(grid, "Fit").notice("The bowl has no data.")
+    curves = design.sample.features.shape[1] == 1 and frame.settings.problem == "fit"
+    inside = titled(grid, "Fit") if curves else titled(grid, "Predicted against actual", frame.followed)
+    chart = _chart(design, curves, inside.width, inside.height)
+    if not chart.fits:
+        return None
+    canvas = chart.show(inside)
+    if not curves:
+        predicted = fit_at(design, frame.followed.run, frame.step)
+        raster.scatter(canvas, *chart.dots(design.sample.target, predicted), ink_of(frame.followed))
+        some = f" · {len(predicted)} of the rows" * (len(predicted) < design.rows)
+        actual = f"actual {plain(design.target)[:16]} →"
+        footnote(grid, frame, [f"{actual} · grey: exact fit{some}", f"{actual} · grey: exact fit", actual])
+        return None
+    x, order = along_feature(design)
+    others = [racer for racer in frame.racers[:_MOST_CURVES] if racer is not frame.followed]
+    marks = []
+    for racer in (*others[::-1], frame.followed):
+        step = min(frame.step, racer.run.reached)
+        # At speed a bouncing curve would flicker, or hide its bounce, so both of its sides are drawn.
+        blurred = frame.word == "playing" and frame.speed > 10 and 0 < step < racer.run.reached
+        for shown in range(step - blurred, step + 1):
+            y = fit_at(design, racer.run, shown)[order]
+            raster.polyline(canvas, *chart.dots(x, y), ink_of(racer), merge=True)
+        # Curves that have arrived cover each other, so each has a marker at a place of its own.
+        at = (
+            len(x)
+            * (1 + frame.racers.index(racer) % _MOST_CURVES)
+            // (min(len(frame.racers), _MOST_CURVES) + 1)
+        )
+        if 0 <= chart.y.share(y[at]) <= 1:
+            marks.append(
+                labels.Label(*chart.cell(x[at], y[at]), marker_of(racer.slot), "", ink_of(racer, True))
+            )
+    labels.place(canvas, marks)
+    footnote(grid, frame, ["t → · dots: data · grey: exact fit", "t →"])
+    return None
+
+
+@lru_cache(maxsize=2)
+def _chart(design: Design, curves: bool, width: int, height: int) -> Chart:
+    observed, exact = design.sample.target, exact_fit(design)
+    # Runs start from zero, so it belongs on the axis.
+    low, high = float(min(observed.min(), exact.min(), 0)), float(max(observed.max(), exact.max(), 0))
+    y = axes.linear(low, high + (high - low) / 20, height // 3)
+    if curves:
+        x, order = along_feature(design)
+        series = [Series(x, observed[order], inks.TEXT, joined=False), Series(x, exact[order], inks.MUTED)]
+        return Chart(width, height, axes.linear(float(x[0]), float(x[-1]), width // 9), y, series)
+    ends = np.array([observed.min(), observed.max()])
+    series = [Series(ends, ends, inks.FAINT), Series(observed, exact, inks.MUTED, joined=False)]
+    return Chart(width, height, axes.linear(float(ends[0]), float(ends[1]), width // 12), y, series)

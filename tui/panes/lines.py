@@ -1,0 +1,70 @@
+"""A chart of named lines through computed points, which the scaling and sweep panes both are."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from condtui.core.explain.scaling import Points
+from condtui.tui.drawing import inks, labels
+from condtui.tui.drawing.axes import Axis
+from condtui.tui.drawing.chart import Chart, Series
+from condtui.tui.drawing.grid import Grid
+from condtui.tui.panes.parts import line_marker, marker_of
+
+
+class Line(NamedTuple):
+    points: Points
+    name: str
+    slot: int | None  # None for a guide
+    named_at: float = 1.0  # how far along it the name goes
+
+
+def draw_lines(
+    grid: Grid, x: Axis, y: Axis, lines: tuple[Line, ...], now: float, dots: tuple[Line, ...]
+) -> None:
+    """`now` is the present x, marked by a rule; each of the `dots` is one run's place."""
+    grid.paste(_picture(grid.width, grid.height, grid.ascii, x, y, lines, now, dots))
+
+
+@lru_cache(maxsize=2)
+def _chart(width: int, height: int, ascii_only: bool, x: Axis, y: Axis, lines: tuple[Line, ...]) -> Chart:
+    def series(line: Line) -> Series:
+        across, up = np.array(line.points).T
+        if line.slot is None:
+            return Series(across, up, inks.FAINT)
+        return Series(across, up, inks.run_ink(line.slot), marker=line_marker(line.slot, ascii_only))
+
+    return Chart(width, height, x, y, [series(line) for line in lines if line.points])
+
+
+@lru_cache(maxsize=2)
+def _picture(
+    width: int,
+    height: int,
+    ascii_only: bool,
+    x: Axis,
+    y: Axis,
+    lines: tuple[Line, ...],
+    now: float,
+    dots: tuple[Line, ...],
+) -> Grid:
+    chart, grid = _chart(width, height, ascii_only, x, y, lines), Grid(width, height, ascii_only)
+    if not chart.fits:
+        return grid
+    canvas = chart.show(grid)
+    if 0 <= x.share(now) <= 1:
+        rule = canvas.part(chart.cell(now, 1)[0], 0, 1, canvas.height)
+        free = rule.cells == ord(" ")
+        rule.cells[free], rule.inks[free] = ord("┊"), inks.FAINT
+    marks = []
+    for line in sorted((*dots, *lines), key=lambda line: line.slot is None):
+        if line.points:
+            across, up = line.points[round(line.named_at * (len(line.points) - 1))]
+            ink = inks.MUTED if line.slot is None else inks.run_ink(line.slot, bold=True)
+            marker = "" if line.slot is None else marker_of(line.slot)
+            if -0.01 <= x.share(across) <= 1.01 and -0.01 <= y.share(up) <= 1.01:
+                named = f"{marker} {line.name}".strip() if line.name else ""
+                marks.append(labels.Label(*chart.cell(across, up), marker * (line in dots), named, ink))
+    labels.place(canvas, marks)
+    return grid

@@ -1,0 +1,61 @@
+"""Steps against κ for each method, where κ and √κ show as two slopes."""
+
+from functools import lru_cache
+from math import ceil, log10
+
+from condtui.core.errors import InputError
+from condtui.core.explain.scaling import TRIAL_STEPS, slope, steps_against_kappa
+from condtui.core.problems import with_kappa
+from condtui.core.settings import Settings
+from condtui.core.text import count
+from condtui.tui.drawing import axes
+from condtui.tui.drawing.grid import Grid
+from condtui.tui.panes.lines import Line, draw_lines
+from condtui.tui.panes.parts import footnote, titled
+from condtui.tui.state.frame import Frame
+
+
+@lru_cache(maxsize=2)
+def _tuned(settings: Settings, basis: str) -> Settings | None:
+    """The settings less all that the study sets for itself, or None if κ cannot be changed."""
+    try:
+        with_kappa(settings, basis, 2)
+    except InputError:
+        return None
+    kappa = {} if settings.problem == "network" else {"kappa": None}
+    return settings.change(alpha=None, beta=None, max_steps=None, basis=None, method=settings.method, **kappa)
+
+
+def draw(grid: Grid, frame: Frame) -> None:
+    inside = titled(grid, "Steps against κ", note="this problem reshaped, each method tuned")
+    run = frame.followed.run
+    basis = run.basis if frame.settings.problem == "network" else "raw"
+    settings = _tuned(frame.settings, basis)
+    if settings is None or not settings.tol:
+        why = (
+            "With tolerance 0 no run ends." if settings else "This problem has no flat direction to stretch."
+        )
+        return inside.notice(why)
+    decades = min(12, max(6, 3 * ceil(log10(run.quadratic.kappa) / 3)))
+    found = frame.studies.latest(steps_against_kappa, settings, basis, decades, first=0.03) or {}
+    own = {racer.run.recipe.method: racer for racer in frame.racers if racer.run.basis == run.basis}
+    lines = [
+        Line(((1, 1), (10.0**decades, 10.0 ** (decades * power))), name, None) for name, power in _GUIDES
+    ]
+    for method, points in () if frame.veiled else found.items():
+        power = slope(points)
+        name = method if power is None else f"{method} slope {abs(power) if power > -0.005 else power:.2f}"
+        lines.append(Line(points, name, own[method].slot, named_at=0.8))
+    dots = [
+        Line(((racer.run.quadratic.kappa, max(racer.run.reached, 1)),), "", racer.slot)
+        for racer in frame.racers
+        if racer.run.converged and not frame.guessing
+    ]
+    x, y = axes.decades(0, decades, inside.width // 8), axes.decades(0, decades + 1, inside.height // 2 - 1)
+    draw_lines(inside, x, y, tuple(lines), run.quadratic.kappa, tuple(dots))
+    cut = any(len(points) < 13 for points in found.values()) and not frame.studies.pending
+    notes = [f"κ → · a line ends where it passes {count(TRIAL_STEPS)} steps"] * cut
+    return footnote(grid, frame, [*notes, "κ → · markers: your runs", "κ →"], [("m", "methods")])
+
+
+_GUIDES = (("κ", 1.0), ("√κ", 0.5))

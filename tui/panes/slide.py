@@ -1,0 +1,55 @@
+"""A lecture's words above the runs, and its numbers in large digits below."""
+
+from functools import lru_cache
+
+from condtui.tui.drawing import digits, inks
+from condtui.tui.drawing.grid import Grid, Span
+from condtui.tui.panes.parts import marker_of
+from condtui.tui.state.frame import Frame, Prose, Slide
+
+
+def _spans(prose: Prose, ink: int) -> list[Span]:
+    return [(text, inks.ACCENT if computed else ink) for text, computed in prose]
+
+
+@lru_cache(maxsize=2)
+def _pages(slide: Slide, width: int, ascii_only: bool) -> dict[str, list[list[Span]]]:
+    ruler = Grid(min(width - 2, 110), 0, ascii_only)
+    text, question, answer = (
+        ruler.wrap(_spans(prose, ink)) if prose else []
+        for prose, ink in ((slide.text, inks.TEXT), (slide.question, inks.STRONG), (slide.answer, inks.TEXT))
+    )
+    return {"show": text, "ask": text + question, "play": text + question, "reveal": answer or text}
+
+
+def story_height(slide: Slide, width: int, ascii_only: bool) -> int:
+    """Enough for every beat, so that the chart does not move between them."""
+    return 1 + max(map(len, _pages(slide, width, ascii_only).values()))
+
+
+def story(grid: Grid, frame: Frame) -> None:
+    slide = frame.slide
+    assert slide is not None
+    end = grid.put_right(grid.width - 1, 0, "changed: 0 restores" if slide.strayed else "", inks.BAD)
+    x = grid.put(1, 0, f" {slide.position} ", inks.SELECTED)
+    grid.put(x + 1, 0, slide.title, inks.STRONG, end - x - 2)
+    for y, line in enumerate(_pages(slide, grid.width, grid.ascii)[slide.beat], 1):
+        grid.put_spans(1, y, line)
+
+
+def figures_height(ascii_only: bool, screen_height: int) -> int:
+    return 1 + (5 if ascii_only or screen_height >= 30 else 3)
+
+
+def figures(grid: Grid, frame: Frame) -> None:
+    assert frame.slide is not None
+    shown = frame.slide.figures
+    width = min(grid.width // max(len(shown), 1), 50)
+    left = (grid.width - width * len(shown)) // 2
+    for index, figure in enumerate(shown):
+        area = grid.part(left + index * width, 0, width, grid.height)
+        ink = inks.STRONG if figure.slot is None else inks.run_ink(figure.slot, bold=True)
+        revealed = frame.slide.beat == "reveal"
+        digits.put_large(area.part(1, 0, width - 2, area.height - 1), figure.value if revealed else "?", ink)
+        marker = "" if figure.slot is None else marker_of(figure.slot) + " "
+        area.put_centered(area.height - 1, marker + figure.caption, ink)

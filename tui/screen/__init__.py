@@ -1,0 +1,1 @@
+"""The Textual app: widgets, layout, and the terminal at the other end."""

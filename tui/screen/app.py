@@ -1,0 +1,178 @@
+"""The app: hands keys to the desk, and frames from the desk to the regions."""
+
+import asyncio
+import signal
+import sys
+from dataclasses import replace
+from time import perf_counter
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.containers import Horizontal, Vertical
+from textual.driver import Driver
+
+from condtui.tui.desk.desk import Desk
+from condtui.tui.drawing import inks
+from condtui.tui.lecture.presenter import Presenter
+from condtui.tui.screen import regions
+from condtui.tui.screen.surface import Surface
+from condtui.tui.state.frame import Frame
+from condtui.tui.state.session import Session
+
+_WORK_SECONDS = 0.010  # of each frame, for runs that are being stepped
+_CHORE_SECONDS = 0.1  # between frames that only show how work is getting on
+
+
+def _driver() -> type[Driver] | None:
+    if sys.platform == "win32":
+        return None
+    from condtui.tui.screen.link import PacedDriver  # needs termios
+
+    return PacedDriver
+
+
+class CondApp(App[None], inherit_bindings=False):
+    CSS_PATH = "app.tcss"
+    TITLE = "condtui"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+
+    def __init__(self, session: Session, presenter: Presenter | None = None) -> None:
+        # With ansi_color Textual leaves colours as they are given, and paints none of its own.
+        super().__init__(driver_class=_driver(), ansi_color=True)
+        self.desk = Desk(self, session, presenter)
+        many = self.console.color_system in ("256", "truecolor")
+        self._colors: inks.Colors = "none" if self.no_color else "many" if many else "16"
+        self.desk.plain = self._colors != "many"
+        self._wake, self._asked = asyncio.Event(), True
+        self._showed_runs = False
+        self._layout: tuple[object, ...] = ()
+        self.idle = False  # nothing is playing, and nothing is left to work out or to draw
+
+    def compose(self) -> ComposeResult:
+        self._cover, self._body = regions.Cover(), Vertical(id="body")
+        self._inner = (
+            regions.Tabs(),
+            regions.Story(),
+            regions.Sidebar(),
+            regions.Stage(),
+            regions.Scoreboard(),
+            regions.Verdict(),
+        )
+        self._bars = regions.Header(), regions.Footer()
+        tabs, story, sidebar, stage, scoreboard, verdict = self._inner
+        yield self._bars[0]
+        with self._body:
+            yield from (tabs, story, Horizontal(sidebar, stage, id="bench"), scoreboard, verdict)
+        yield from (self._cover, self._bars[1])
+
+    def on_mount(self) -> None:
+        if sys.platform != "win32" and not self.is_headless:
+            for number in (signal.SIGTERM, signal.SIGINT):
+                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
+        self.app_resume_signal.subscribe(self, lambda _: self.redraw())
+        self.desk.work(perf_counter() + 0.05)
+        self.paint()
+        self.run_worker(self._show_frames())
+
+    def on_unmount(self) -> None:
+        self.desk.job = None  # closing it removes a half-written file
+
+    # Up: keys and clicks
+
+    async def on_event(self, event: events.Event) -> None:
+        """Keys are taken here, in order, and not by way of a focused widget's own queue."""
+        if isinstance(event, events.Key):
+            character = event.character if event.is_printable and event.key != "space" else None
+            self.desk.press(character or event.key)
+        elif isinstance(event, events.Paste):
+            if self.desk.panel.editor:
+                self.desk.panel.editor.insert(event.text)
+        elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
+            if not self.desk.panel.editor and (self.desk.sheet or event.x < self._inner[2].size.width):
+                self.desk.press("up" if isinstance(event, events.MouseScrollUp) else "down")
+        else:
+            return await super().on_event(event)
+        return self.redraw()
+
+    def on_surface_pressed(self, message: Surface.Pressed) -> None:
+        self.desk.act(lambda: message.action(self.desk))
+        self.redraw()
+
+    def on_surface_resized(self) -> None:
+        self.redraw()
+
+    def on_resize(self) -> None:
+        self.redraw()
+
+    def picture(self) -> str:
+        self.paint()
+        return self.export_screenshot(simplify=True)
+
+    # Down: frames
+
+    def redraw(self) -> None:
+        self._asked, self.idle = True, False
+        self._wake.set()
+
+    async def _show_frames(self) -> None:
+        session, last, painted = self.desk.session, perf_counter(), 0.0
+        was_playing = False
+        while True:
+            now, head = perf_counter(), session.playhead
+            # Time passes whether or not frames get through, but not while suspended.
+            head.pass_time(min(now - last, 0.5) if was_playing else 0)
+            last, playing = now, head.playing
+            busy = self.desk.work(now + _WORK_SECONDS) or session.studies.pending
+            self._asked |= playing or not busy or now - painted > _CHORE_SECONDS
+            self._asked |= session.ready and not self._showed_runs
+            if self._asked and self._link_is_open():
+                self.paint()
+                self._asked, painted = False, now
+            was_playing = head.playing
+            if not (was_playing or busy or self._asked or session.studies.pending):
+                self.idle = True
+                self._wake.clear()
+                await self._wake.wait()
+            period = 1 / (session.display.fps if was_playing or self._asked else 60)
+            await asyncio.sleep(max(now + period - perf_counter() - 0.0005, 0.001 * (not self._asked)))
+
+    def _link_is_open(self) -> bool:
+        window = getattr(self._driver, "window", None)
+        return window is None or window.open
+
+    def _frame(self) -> Frame:
+        self.desk.roomy = self.size.width >= regions.ROOMY[0] and self.size.height >= regions.ROOMY[1]
+        return self.desk.frame()
+
+    def _arrange(self, frame: Frame) -> bool:
+        """Show, hide and size the regions. True if any of that changed."""
+        small = self.size.width < regions.SMALLEST[0] or self.size.height < regions.SMALLEST[1]
+        covered, surfaces = small or frame.sheet is not None, (*self._inner, self._bars[1])
+        heights = [surface.rows(frame) for surface in surfaces] if not small else [0] * len(surfaces)
+        layout = covered, self.desk.roomy, *heights
+        if layout == self._layout:
+            return False
+        self._layout = layout
+        self._body.display, self._cover.display = not covered, covered
+        self._body.set_class(self.desk.roomy, "roomy")
+        for surface, height in zip(surfaces, heights, strict=True):
+            surface.display = height != 0
+            if height:
+                surface.styles.height = height
+        return True
+
+    def paint(self) -> None:
+        frame = self._frame()
+        moved = self._arrange(frame)
+        palette = inks.palette(frame.display.theme, self._colors)
+        directly = getattr(self._driver, "drawing", False) and not moved
+        shown = (self._cover,) if self._cover.display else self._inner
+        escapes = "".join(
+            surface.paint(frame, palette, directly) for surface in (*self._bars, *shown) if surface.display
+        )
+        if escapes and self._driver:
+            self._driver.write(escapes)
+        self._showed_runs = frame.ready
+        if frame.sheet and frame.sheet.cursor > self._cover.furthest and self._cover.region:
+            self.desk.sheet = replace(frame.sheet, cursor=self._cover.furthest)
