@@ -1,0 +1,1 @@
+"""Lectures: their file format, their placeholders, and stepping through them."""
