@@ -11,9 +11,14 @@ from condtui.core.design import Design, Sample
 SAMPLE_ROWS = 400
 _BLOCK_ROWS = 4096
 # Relative rounding of a stored number, generous enough for files written with 15 digits.
-_ROUNDING = 64 * np.finfo(float).eps
+ROUNDING = 64 * np.finfo(float).eps
 # However coarsely a column is stored, this share of it unexplained makes it independent.
 _INDEPENDENT = 1e-5
+
+
+def triangle_of(matrix: Floats) -> Floats:
+    """R from its QR."""
+    return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
@@ -39,8 +44,8 @@ class Reducer:
         self.names = distinct(["intercept"] * intercept + powers)
         self.target, self.degree, self.intercept = target, degree, intercept
         self.rows = 0
-        self._shift, self._scale = np.zeros(len(features)), np.ones(len(features))
-        self._target_shift = 0.0
+        self.shift, self.scale = np.zeros(len(features)), np.ones(len(features))
+        self.target_shift = 0.0
         self._triangle = np.zeros((0, len(self.names) + 1))
         self._sample = np.zeros((0, len(features) + 1))
         self._sample_stride = 1
@@ -53,7 +58,7 @@ class Reducer:
         for first in range(0, len(target), _BLOCK_ROWS):
             rows = slice(first, first + _BLOCK_ROWS)
             block = self._working(features[rows], target[rows])
-            self._triangle = np.linalg.qr(np.vstack([self._triangle, block]), mode="r")
+            self._triangle = triangle_of(np.vstack([self._triangle, block]))
         self._keep_sample(features, target)
         self.rows += len(target)
 
@@ -66,10 +71,11 @@ class Reducer:
         projection = span.T @ target
         rss = float(np.sum((target - span @ projection) ** 2)) * self.rows
         if self.intercept:
-            projection[0] += self._target_shift
+            projection[0] += self.target_shift
         features, observed = self._sample[:, :-1], self._sample[:, -1]
         working = self._working(features, observed)[:, independent]
-        sample = Sample(features, observed, np.linalg.solve(factor[:, independent].T, working.T).T)
+        orthonormal = np.asarray(np.linalg.solve(factor[:, independent].T, working.T).T, float)
+        sample = Sample(features, observed, orthonormal)
         raw = factor @ self._to_raw()
         return Design(
             self.names,
@@ -83,31 +89,41 @@ class Reducer:
             sample,
         )
 
+    def places(self, feature: int) -> list[int]:
+        """The columns of a feature's powers in ascending order, after the intercept's if there is one."""
+        first = self.intercept + feature * self.degree
+        return [0] * self.intercept + list(range(first, first + self.degree))
+
+    def working_triangle(self, columns: Sequence[int]) -> Floats:
+        """R from the QR of these working columns followed by the shifted target, without the target's row."""
+        return triangle_of(self._triangle[:, [*columns, -1]])[: len(columns)]
+
     def _choose_origin(self, features: Floats, target: Floats) -> None:
         stride = max(1, len(target) // _BLOCK_ROWS)
         # The median of a constant column is that constant exactly, so the column shifts to exact zeros.
-        self._shift = np.median(features[::stride], axis=0)
-        reach = np.abs(features[::stride] - self._shift).max(axis=0)
-        self._scale = np.ldexp(1.0, np.frexp(np.where(reach > 0, reach, self._shift))[1])
-        self._target_shift = float(np.median(target[::stride])) if self.intercept else 0.0
+        self.shift = np.median(features[::stride], axis=0)
+        reach = np.abs(features[::stride] - self.shift).max(axis=0)
+        # The floor keeps the powers of later, larger values from overflowing.
+        reach = np.maximum(np.where(reach > 0, reach, np.abs(self.shift)), 1e-60 ** (1 / (self.degree or 1)))
+        self.scale = np.ldexp(1.0, np.frexp(reach)[1])
+        self.target_shift = float(np.median(target[::stride])) if self.intercept else 0.0
 
     def _working(self, features: Floats, target: Floats) -> Floats:
         """[1, u, u², …, y]; without an intercept [x, x·u, …, y], since a shift would change the model."""
         block = np.ones((len(target), len(self.names) + 1), order="F")
-        shifted = (features - self._shift) / self._scale
-        power = shifted if self.intercept else features / self._scale
+        shifted = (features - self.shift) / self.scale
+        power = shifted if self.intercept else features / self.scale
         for k in range(self.degree):
             power = power * shifted if k else power
             block[:, self.intercept + k : -1 : self.degree] = power
-        block[:, -1] = target - self._target_shift
+        block[:, -1] = target - self.target_shift
         return block
 
     def _to_raw(self) -> Floats:
         """The matrix T with raw columns = working columns · T, by the binomial theorem."""
         matrix = np.eye(len(self.names))
-        for feature, (shift, scale) in enumerate(zip(self._shift, self._scale, strict=True)):
-            first = self.intercept + feature * self.degree
-            terms = [0] * self.intercept + list(range(first, first + self.degree))
+        for feature, (shift, scale) in enumerate(zip(self.shift, self.scale, strict=True)):
+            terms = self.places(feature)
             for k in range(self.intercept, len(terms)):
                 for j in range(k + 1):
                     weight = comb(k, j) * shift ** (k - j) * scale**j
@@ -118,8 +134,8 @@ class Reducer:
         """How much of each working column may be rounding. An offset makes a column coarser."""
         sizes = np.linalg.norm(columns, axis=0)
         if self.intercept:
-            sizes[1:] += np.repeat(np.abs(self._shift) / self._scale, self.degree)
-        return _ROUNDING * sizes
+            sizes[1:] += np.repeat(np.abs(self.shift) / self.scale, self.degree)
+        return ROUNDING * sizes
 
     def _keep_sample(self, features: Floats, target: Floats) -> None:
         """Keep every stride-th row, doubling the stride whenever that would be too many."""

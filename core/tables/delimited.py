@@ -112,7 +112,8 @@ def _delimiter(lines: list[str]) -> str:
     rows = rows[-_SNIFFED_LINES:]
     while len(rows) > 3 and sum(map(len, rows)) > _SNIFFED_CHARACTERS:
         rows.pop(0)
-    dialect = clevercsv.Sniffer().sniff("\n".join(rows), delimiters=",;\t| ") if rows else None
+    sample = "\n".join(rows).replace("\0", "")  # clevercsv refuses the NULs that pad some exports
+    dialect = clevercsv.Sniffer().sniff(sample, delimiters=",;\t| ") if rows else None
     delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
     # Numbers aligned by spaces often have a tab before a last column of text.
     if delimiter == "\t" and all(_several_numbers(row.split("\t")[0]) for row in rows[-2:]):

@@ -150,7 +150,7 @@ class RowReader:
         misfit = np.abs(self._sums[filled] / values[filled] - 2)
         if any(_TOTAL.fullmatch(text_of(cell)) for cell in cells):
             return bool((misfit < 0.01).any())
-        return self._seen > _FEWEST_TOTALLED and np.sum(misfit < 1e-9) > max(1, filled.sum() / 2)
+        return self._seen > _FEWEST_TOTALLED and int(np.sum(misfit < 1e-9)) > max(1, len(misfit) / 2)
 
     def _complete(self, values: Floats) -> Floats:
         gaps = np.isnan(values)

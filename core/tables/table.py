@@ -47,8 +47,8 @@ class Table:
         return [*self.reading, plain(remark)]
 
 
-def table_of(settings: "Settings", progress: Progress | None = None) -> Table:
-    """The table that the settings name, read only the first time that it is asked for."""
+def table_of(settings: "Settings", progress: Progress | None = None, reread: bool = False) -> Table:
+    """The table that the settings name, read only once. `progress` hears of bytes, or a workbook's rows."""
     key = (
         settings.data,
         settings.target,
@@ -57,14 +57,14 @@ def table_of(settings: "Settings", progress: Progress | None = None) -> Table:
         settings.no_intercept,
         settings.sheet,
     )
-    _tables[key] = _tables.pop(key, None) or read_table(settings, progress)
+    known = _tables.pop(key, None)
+    _tables[key] = known if known and not reread else _read(settings, progress)
     if len(_tables) > _REMEMBERED:
         del _tables[next(iter(_tables))]
     return _tables[key]
 
 
-def read_table(settings: "Settings", progress: Progress | None = None) -> Table:
-    """The table as it is now. `progress` hears of bytes, or of a workbook's rows."""
+def _read(settings: "Settings", progress: Progress | None) -> Table:
     with open_grid(settings.data, settings.sheet, progress or (lambda done, total: None)) as grid:
         wanted = [settings.target] if settings.target else DEFAULT_TARGETS
         layout = find_layout(grid.head, [*wanted, *settings.features], grid.delimiter == " ")

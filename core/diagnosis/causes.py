@@ -1,0 +1,138 @@
+"""Why κ is large, in the columns' names.
+
+κ is the product of three factors: what centering removes (offsets), what scaling then removes (scales),
+and what is left after both (collinearity).
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from condtui.core import bases
+from condtui.core.arrays import Floats
+from condtui.core.design import Design
+
+# A factor of κ below this is not worth naming, and a κ below HARMLESS has no cause at all.
+NOTABLE, HARMLESS = 10.0, 30.0
+_MOST_NAMED = 3
+# Directions whose eigenvalues are this close compete for the same columns, so they are judged together.
+_COMPETING = 3.0
+
+
+@dataclass(frozen=True)
+class Spread:
+    column: str
+    mean: float
+    deviation: float  # about the mean, or about 0 without an intercept
+
+
+@dataclass(frozen=True)
+class Group:
+    """Columns that nearly depend on each other."""
+
+    proportions: dict[str, float]  # of each coefficient's variance that comes from these flat directions
+    condition_index: float
+    unexplained: float  # 1 − R² of the first column on all the others
+
+
+@dataclass(frozen=True)
+class Offset:
+    kind: ClassVar[str] = "offset"
+    factor: float
+    spreads: list[Spread]  # the furthest from 0 first, in deviations
+
+    @property
+    def columns(self) -> list[str]:
+        return [spread.column for spread in self.spreads]
+
+
+@dataclass(frozen=True)
+class Scale:
+    kind: ClassVar[str] = "scale"
+    factor: float
+    largest: Spread | None  # None where it is the intercept's column of ones
+    smallest: Spread | None
+
+    @property
+    def columns(self) -> list[str]:
+        return [spread.column for spread in (self.largest, self.smallest) if spread]
+
+
+@dataclass(frozen=True)
+class Collinearity:
+    kind: ClassVar[str] = "collinearity"
+    factor: float
+    groups: list[Group]  # the flattest first
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(name for group in self.groups for name in group.proportions))
+
+
+Cause = Offset | Scale | Collinearity
+
+
+def causes(design: Design, raw: float, centered: float, standardized: float) -> list[Cause]:
+    """The causes worth naming, the largest first, given κ in those three bases."""
+    if raw < HARMLESS:
+        return []
+    spreads = _spreads(design)
+    found: list[Cause] = [
+        Offset(raw / centered, _far_from_zero(spreads)),
+        Scale(centered / standardized, *_extremes(spreads, design.intercept)),
+        Collinearity(standardized, _groups(design)),
+    ]
+    found = sorted((cause for cause in found if cause.columns), key=lambda cause: -cause.factor)
+    return found[:1] + [cause for cause in found[1:] if cause.factor >= NOTABLE]
+
+
+def _spreads(design: Design) -> list[Spread]:
+    """Of every feature but those that are all zeros. Centering leaves a constant one as it is."""
+    centered = bases.centered(design).factor
+    means, deviations = (design.factor - centered)[0], np.linalg.norm(centered, axis=0)
+    columns = list(zip(design.names, means.tolist(), deviations.tolist(), strict=True))[design.intercept :]
+    return [Spread(name, mean, deviation) for name, mean, deviation in columns if deviation]
+
+
+def _far_from_zero(spreads: list[Spread]) -> list[Spread]:
+    distances = {spread: abs(spread.mean) / spread.deviation for spread in spreads if spread.mean}
+    ranked = sorted(distances, key=lambda spread: -distances[spread])[:_MOST_NAMED]
+    return [spread for spread in ranked if distances[spread] >= distances[ranked[0]] / 5]
+
+
+def _extremes(spreads: list[Spread], intercept: bool) -> list[Spread | None]:
+    ranked = sorted([*spreads, *[None] * intercept], key=lambda spread: spread.deviation if spread else 1)
+    return [ranked[-1], ranked[0]]
+
+
+def _groups(design: Design) -> list[Group]:
+    """Belsley's variance proportions, on the standardized columns less the redundant ones."""
+    kept = list(design.independent[design.intercept :])
+    if len(kept) < 2:
+        return []
+    columns = design.factor[design.intercept :, kept]
+    _, singular, directions = np.linalg.svd(columns / np.linalg.norm(columns, axis=0))
+    eigenvalues = np.maximum(singular, 1e-100) ** 2
+    variances = directions**2 / eigenvalues[:, None]
+    inflation = variances.sum(axis=0)
+    groups: list[Group] = []
+    end = len(kept)
+    while end and len(groups) < _MOST_NAMED:
+        flattest = eigenvalues[end - 1]
+        if groups and (eigenvalues[0] / flattest < HARMLESS or flattest > 100 * eigenvalues[-1]):
+            break
+        start = int(np.count_nonzero(eigenvalues > _COMPETING * flattest))
+        shares = variances[start:end].sum(axis=0)
+        members = _members(shares, inflation)
+        proportions = {design.names[kept[at]]: float(shares[at] / inflation[at]) for at in members}
+        index = float(np.sqrt(eigenvalues[0] / flattest))
+        groups.append(Group(proportions, index, float(1 / inflation[members[0]])))
+        end = start
+    return groups
+
+
+def _members(shares: Floats, inflation: Floats) -> list[int]:
+    """Those that owe half their variance to these directions, and never fewer than the two that lead them."""
+    order = np.argsort(-shares, kind="stable").tolist()
+    return [at for rank, at in enumerate(order) if rank < 2 or shares[at] >= inflation[at] / 2]

@@ -1,0 +1,88 @@
+"""The lines of numpy that apply a remedy, descend, and map the weights back to the table's units."""
+
+from collections.abc import Callable
+
+from condtui.core.diagnosis.remedies import Remedy
+from condtui.core.settings import Settings
+from condtui.core.tables import Table
+from condtui.core.text import exact, number
+
+_WIDTH, _MOST_NAME_LINES = 79, 6
+_ONES = "np.ones(len(y))"
+_SLOPE_FACTORS = {"half-mse": " / len(y)", "mse": " * 2 / len(y)", "sse": " * 2"}
+
+# For each basis, with an intercept and without: the lines that make Z from X, and w from the weights v.
+_STANDARDIZED = {
+    True: (
+        ["mean, sd = X.mean(0), X.std(0)", f"Z = np.c_[{_ONES}, (X - mean) / sd]"],
+        "np.r_[v[0] - mean / sd @ v[1:], v[1:] / sd]",
+    ),
+    False: (["size = np.sqrt((X**2).mean(0))", "Z = X / size"], "v / size"),
+}
+_CHANGES: dict[str, dict[bool, tuple[list[str], str]]] = {
+    "raw": {True: ([f"Z = np.c_[{_ONES}, X]"], "v"), False: (["Z = X"], "v")},
+    "centered": {True: ([f"Z = np.c_[{_ONES}, X - X.mean(0)]"], "np.r_[v[0] - X.mean(0) @ v[1:], v[1:]]")},
+    "standardized": _STANDARDIZED,
+    "reduced": _STANDARDIZED,
+    "orthonormal": {
+        intercept: (
+            [f"Q, R = np.linalg.qr({columns})", "Z = Q * np.sqrt(len(y))"],
+            "np.linalg.solve(R, v) * np.sqrt(len(y))",
+        )
+        for intercept, columns in ((True, f"np.c_[{_ONES}, X]"), (False, "X"))
+    },
+}
+
+
+def snippet(settings: Settings, table: Table, remedy: Remedy, literal: Callable[[str], str]) -> str:
+    """`literal` quotes a column's name. No name appears in any other way, so none can become code."""
+    intercept, run = table.design.intercept, remedy.run
+    change, back = _CHANGES[remedy.basis][intercept]
+    # Many more digits than it takes to keep α inside the edge, which lies a share 1/κ above it.
+    alpha = number(run.alpha, 7 + len(str(int(remedy.kappa))))
+    return "\n".join(
+        [
+            "import numpy as np",
+            *_columns(settings, table, remedy, literal),
+            *change,
+            "v = np.zeros(Z.shape[1])",
+            f"for _ in range({run.forecast}):  # or your own training loop, on Z",
+            f"    v -= {alpha} * Z.T @ (Z @ v - y){_SLOPE_FACTORS[settings.loss]}",
+            f"w = {back}  # {'intercept, then ' * intercept}X's",
+        ]
+    )
+
+
+def _columns(settings: Settings, table: Table, remedy: Remedy, literal: Callable[[str], str]) -> list[str]:
+    """The lines that make X and y from `data`."""
+    design = table.design
+    names = _wrapped("names = [", [literal(name) for name in (*table.features, design.target)], "]")
+    if len(names) > _MOST_NAME_LINES and not settings.features:
+        names = [
+            *_wrapped("others = [", [literal(name) for name in (*table.skipped, design.target)], "]"),
+            "names = [name for name in data if name not in others] + others[-1:]",
+            f"assert len(names) == {len(table.features) + 1}",
+        ]
+    lines = [*names, "A = np.array([data[name] for name in names], float).T"]
+    if table.rows_dropped:
+        lines.append("A = A[~np.isnan(A).any(1)]")
+    lines.append("X, y = A[:, :-1], A[:, -1]")
+    if settings.degree > 1:
+        lines.append(f"X = (X[:, :, None] ** np.arange(1, {settings.degree + 1})).reshape(len(y), -1)")
+    for name, multiplier in settings.units:
+        lines.append(f"X[:, {design.column(name) - design.intercept}] *= {exact(multiplier)}")
+    if remedy.dropped:
+        places = [str(design.features.index(name)) for name in remedy.dropped]
+        lines += _wrapped("X = np.delete(X, [", places, "], 1)")
+    return lines
+
+
+def _wrapped(opening: str, items: list[str], closing: str) -> list[str]:
+    """A list that breaks only between its items."""
+    lines = [opening + items[0]]
+    for item in items[1:]:
+        if len(lines[-1]) + len(item) + len(closing) + 2 <= _WIDTH:
+            lines[-1] += ", " + item
+        else:
+            lines[-1:] = [lines[-1] + ",", " " * len(opening) + item]
+    return [*lines[:-1], lines[-1] + closing]
