@@ -6,6 +6,7 @@ from condtui import __version__
 from condtui.core.errors import InputError
 from condtui.core.options import OPTIONS
 from condtui.core.settings import Settings
+from condtui.tui.commands.diagnose import diagnose
 from condtui.tui.commands.lecture import lecture
 from condtui.tui.commands.options import loaded, with_options
 from condtui.tui.commands.run import run
@@ -49,5 +50,5 @@ def condtui(context: click.Context, /, **options: object) -> None:
     show(Session(loaded(settings), display))
 
 
-for command in (run, verify, lecture):
+for command in (run, verify, diagnose, lecture):
     condtui.add_command(command)

@@ -121,9 +121,9 @@ KEYS = {
         Key("i", "i", "list the scenes", _scenes),
     ),
     "Playing": (
-        Key("space", "Space", "play or pause", lambda desk, key: desk.session.playhead.toggle()),
+        Key("space", "Space", "play or pause", lambda desk, key: desk.session.transport().toggle()),
         Key(". ,", ". ,", "one step forward, one back",
-            lambda desk, key: desk.session.playhead.move(1 if key == "." else -1)),
+            lambda desk, key: desk.session.transport().move(1 if key == "." else -1)),
         Key("e r", "e r", "to the end, to the start",
             lambda desk, key: desk.session.playhead.go_to(END if key == "e" else 0)),
         Key("g", "g", "to a step that you type", _go),

@@ -6,6 +6,7 @@ import numpy as np
 from rich.segment import Segment
 from textual.strip import Strip
 
+from condtui.core.arrays import Bools
 from condtui.tui.drawing.glyphs import SECOND_HALF, decode
 from condtui.tui.drawing.grid import Grid
 from condtui.tui.drawing.inks import Palette
@@ -18,14 +19,19 @@ def strip(grid: Grid, y: int, palette: Palette) -> Strip:
     return Strip([Segment(decode(codes[a:b]), palette.styles[row[a]]) for a, b in spans], grid.width)
 
 
-def changes(old: Grid, new: Grid, left: int, top: int, palette: Palette) -> str:
-    """Escapes that rewrite only the cells that differ, for a grid at this place on the screen."""
+def _changed(old: Grid, new: Grid) -> Bools:
     changed = (old.cells != new.cells) | (old.inks != new.inks)
-    if not changed.any():
-        return ""
     if not (old.cells.all() and new.cells.all()):  # writing half of a wide character wipes the other half
         wide = ((old.cells == SECOND_HALF) | (new.cells == SECOND_HALF)).any(axis=1)
         changed[wide & changed.any(axis=1)] = True
+    return changed
+
+
+def changes(old: Grid | None, new: Grid, palette: Palette) -> str:
+    """Escapes that rewrite the cells that differ, or all of them if what is on screen is not known."""
+    changed = _changed(old, new) if old else np.ones(new.cells.shape, bool)
+    if not changed.any():
+        return ""
     rows, columns = np.nonzero(changed)
     inks, codes = new.inks[changed], new.cells[changed].tolist()
     breaks = (rows[1:] != rows[:-1]) | (columns[1:] != columns[:-1] + 1) | (inks[1:] != inks[:-1])
@@ -41,7 +47,7 @@ def changes(old: Grid, new: Grid, left: int, top: int, palette: Palette) -> str:
     )
     for start, end, x, y, ink in zip(*runs, inks[starts].tolist(), strict=True):
         if y != cursor_y:
-            pieces.append(f"\x1b[{top + y + 1};{left + x + 1}H")
+            pieces.append(f"\x1b[{y + 1};{x + 1}H")
         elif x != cursor_x:
             pieces.append(f"\x1b[{x - cursor_x}C")
         text = decode(codes[start:end])

@@ -81,7 +81,7 @@ class Presenter:
         self._act()
 
     def _act(self) -> None:
-        head = self._session.playhead
+        head = self._session.transport()
         if self.beat == "reveal":
             head.go_to(END)
         elif self.beat == "play":

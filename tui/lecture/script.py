@@ -21,7 +21,7 @@ FORMAT = 1
 BUILT_IN = Path(__file__).with_name("conditioning.toml")
 STARTER = Path(__file__).with_name("starter.toml")
 _PROSE = ("text", "question", "answer")
-_SCENE_KEYS = ("title", *_PROSE, "panes", "digits", "pinned")
+SCENE_KEYS = ("title", *_PROSE, "panes", "digits", "pinned", *OPTIONS, *DISPLAY_OPTIONS)
 _MOST_FIGURES, _MOST_PANES = 4, 4
 
 
@@ -145,7 +145,7 @@ def _settings(options: Mapping[str, Any], folder: Path) -> Settings:
 
 
 def _scene(table: Mapping[str, Any], folder: Path) -> Scene:
-    table = _known_keys(table, (*_SCENE_KEYS, *OPTIONS, *DISPLAY_OPTIONS))
+    table = _known_keys(table, SCENE_KEYS)
     title = " ".join(_words(table, "title").split())
     if not title:
         raise InputError("title is missing.")

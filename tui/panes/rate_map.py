@@ -20,7 +20,7 @@ from condtui.tui.state.plane import Plane
 
 # Each level takes up to this many times the optimum's steps.
 _LEVELS = np.array([1.5, 3, 6, 12, 30, 100])
-_SHADES = np.array([ord(char) for char in "█▓▒░:·. "], np.uint32)
+_SHADES = np.array([ord(char) for char in "█▓▒░+:. "], np.uint32)
 
 
 def draw(grid: Grid, frame: Frame) -> None:

@@ -5,19 +5,26 @@ import signal
 import sys
 from dataclasses import replace
 from time import perf_counter
+from typing import TYPE_CHECKING, Any, cast
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.driver import Driver
+from textual.screen import Screen
 
 from condtui.tui.desk.desk import Desk
 from condtui.tui.drawing import inks
+from condtui.tui.drawing.grid import Grid
 from condtui.tui.lecture.presenter import Presenter
 from condtui.tui.screen import regions
 from condtui.tui.screen.surface import Surface
 from condtui.tui.state.frame import Frame
 from condtui.tui.state.session import Session
+
+if TYPE_CHECKING:
+    from condtui.tui.screen.link import PacedDriver
 
 _WORK_SECONDS = 0.010  # of each frame, for runs that are being stepped
 _CHORE_SECONDS = 0.1  # between frames that only show how work is getting on
@@ -45,7 +52,7 @@ class CondApp(App[None], inherit_bindings=False):
         self._colors: inks.Colors = "none" if self.no_color else "many" if many else "16"
         self.desk.plain = self._colors != "many"
         self._wake, self._asked = asyncio.Event(), True
-        self._showed_runs = False
+        self._showed_runs = self._laying_out = False
         self._layout: tuple[object, ...] = ()
         self.idle = False  # nothing is playing, and nothing is left to work out or to draw
 
@@ -103,6 +110,9 @@ class CondApp(App[None], inherit_bindings=False):
         self.redraw()
 
     def on_resize(self) -> None:
+        if self._link:
+            self._link.forget_screen()
+        self._layout = ()
         self.redraw()
 
     def picture(self) -> str:
@@ -112,7 +122,7 @@ class CondApp(App[None], inherit_bindings=False):
     # Down: frames
 
     def redraw(self) -> None:
-        self._asked, self.idle = True, False
+        self._asked, self.idle = not self._laying_out, False
         self._wake.set()
 
     async def _show_frames(self) -> None:
@@ -126,20 +136,21 @@ class CondApp(App[None], inherit_bindings=False):
             busy = self.desk.work(now + _WORK_SECONDS) or session.studies.pending
             self._asked |= playing or not busy or now - painted > _CHORE_SECONDS
             self._asked |= session.ready and not self._showed_runs
-            if self._asked and self._link_is_open():
+            if self._asked and (not self._link or self._link.window.open):
                 self.paint()
                 self._asked, painted = False, now
             was_playing = head.playing
             if not (was_playing or busy or self._asked or session.studies.pending):
-                self.idle = True
+                self.idle = not self._laying_out
                 self._wake.clear()
                 await self._wake.wait()
             period = 1 / (session.display.fps if was_playing or self._asked else 60)
             await asyncio.sleep(max(now + period - perf_counter() - 0.0005, 0.001 * (not self._asked)))
 
-    def _link_is_open(self) -> bool:
-        window = getattr(self._driver, "window", None)
-        return window is None or window.open
+    @property
+    def _link(self) -> "PacedDriver | None":
+        """The driver, unless it is one of Textual's own: on Windows, and in tests with no terminal."""
+        return cast("PacedDriver", self._driver) if hasattr(self._driver, "window") else None
 
     def _frame(self) -> Frame:
         self.desk.roomy = self.size.width >= regions.ROOMY[0] and self.size.height >= regions.ROOMY[1]
@@ -162,17 +173,33 @@ class CondApp(App[None], inherit_bindings=False):
                 surface.styles.height = height
         return True
 
+    def _laid_out(self) -> None:
+        self._laying_out = False
+        self.redraw()
+
     def paint(self) -> None:
         frame = self._frame()
-        moved = self._arrange(frame)
+        if self._arrange(frame):
+            self._laying_out = True
+            self.call_after_refresh(self._laid_out)
+        if self._laying_out:
+            return
         palette = inks.palette(frame.display.theme, self._colors)
-        directly = getattr(self._driver, "drawing", False) and not moved
-        shown = (self._cover,) if self._cover.display else self._inner
-        escapes = "".join(
-            surface.paint(frame, palette, directly) for surface in (*self._bars, *shown) if surface.display
-        )
-        if escapes and self._driver:
-            self._driver.write(escapes)
+        whole = Grid(*self.screen.outer_size)
+        for surface in (*self._bars, *((self._cover,) if self._cover.display else self._inner)):
+            if surface.display:
+                grid = surface.show(frame, palette)
+                if not self._link:
+                    surface.refresh()
+                elif (place := whole.part(*surface.region)).cells.shape == grid.cells.shape:
+                    place.paste(grid)
+        if self._link:
+            self._link.show(whole, palette)
         self._showed_runs = frame.ready
-        if frame.sheet and frame.sheet.cursor > self._cover.furthest and self._cover.region:
+        if frame.sheet and frame.sheet.cursor > self._cover.furthest:
             self.desk.sheet = replace(frame.sheet, cursor=self._cover.furthest)
+
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Textual's own painting rewrites whole rows, so it is left off where the link does the job."""
+        if not self._link:
+            super()._display(screen, renderable)

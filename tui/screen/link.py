@@ -19,6 +19,10 @@ from textual import events
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
 
+from condtui.tui.drawing.escapes import changes
+from condtui.tui.drawing.grid import Grid
+from condtui.tui.drawing.inks import Palette
+
 QUERY = "\x1b[6n"
 _QUERY_EVERY = 500  # bytes
 _WINDOW = 2500  # bytes that may be unproven: under 0.1 s of a 32 kB/s link
@@ -88,7 +92,20 @@ class PacedDriver(LinuxDriver):
         self._file = sys.__stdout__  # Textual would draw on stderr, which may be going to a log
         self.window = Window()
         self.drawing = False
+        self._shown: tuple[Grid, Palette] | None = None
         threading.Thread(target=self._watch_for_hangup, daemon=True).start()
+
+    def show(self, grid: Grid, palette: Palette) -> None:
+        """Bring the terminal up to date with the whole screen, by rewriting the cells that differ."""
+        old, old_palette = self._shown or (None, None)
+        if self.drawing:
+            comparable = old and old_palette is palette and old.cells.shape == grid.cells.shape
+            self._shown = grid, palette
+            if escapes := changes(old if comparable else None, grid, palette):
+                self.write(escapes)
+
+    def forget_screen(self) -> None:
+        self._shown = None
 
     def write(self, data: str) -> None:
         ask = self.drawing and self.window.sent(len(data.encode()))
@@ -103,6 +120,7 @@ class PacedDriver(LinuxDriver):
     def start_application_mode(self) -> None:
         if not self.drawing:  # SIGCONT also comes without a suspension before it
             super().start_application_mode()  # type: ignore[no-untyped-call]
+            self.forget_screen()
             self.drawing = self._key_thread is not None and self._key_thread.is_alive()
 
     def disable_input(self) -> None:

@@ -29,7 +29,6 @@ class Surface(Widget):
     def __init__(self) -> None:
         super().__init__()
         self._grid, self._palette = Grid(0, 0), inks.palette("dark", "none")
-        self._frame: Frame | None = None
         self._drawn: Hashable = None
         self._dragging: Target | None = None
 
@@ -47,37 +46,23 @@ class Surface(Widget):
     def draw_waiting(self, grid: Grid, frame: Frame) -> None:
         pass
 
-    def paint(self, frame: Frame, palette: inks.Palette, directly: bool) -> str:
-        """Show the frame. `directly` returns escapes for the changed cells, in place of a refresh."""
-        region, old = self.region, self._grid
-        alike = (old.width, old.height) == region.size and palette is self._palette
-        self._frame, self._palette = frame, palette
-        if alike and frame.stale and self.needs_runs:
-            return ""
-        if alike and (content := self.content(frame)) is not None and content == self._drawn:
-            return ""
-        if alike and directly:
-            self._redraw(frame)
-            return escapes.changes(old, self._grid, region.x, region.y, palette)
-        # Textual may be about to lay the screen out anew, so the drawing waits until it asks for lines.
-        self._grid = Grid(0, 0)
-        self.refresh()
-        return ""
-
-    def _redraw(self, frame: Frame) -> None:
-        self._grid = grid = Grid(*self.region.size, frame.display.ascii)
-        self._drawn = self.content(frame)
-        if self.rows(frame) != 0 and grid.cells.size:
-            (self.draw if frame.ready or not self.needs_runs else self.draw_waiting)(grid, frame)
-        if grid.ascii:
-            grid.cells = to_ascii(grid.cells)
+    def show(self, frame: Frame, palette: inks.Palette) -> Grid:
+        """Draw the frame, unless that would change nothing."""
+        self._palette, content = palette, self.content(frame)
+        unchanged = (frame.stale and self.needs_runs) or (content is not None and content == self._drawn)
+        if not unchanged or (self._grid.width, self._grid.height) != self.region.size:
+            self._grid = grid = Grid(*self.region.size, frame.display.ascii)
+            self._drawn = content
+            if grid.cells.size:
+                (self.draw if frame.ready or not self.needs_runs else self.draw_waiting)(grid, frame)
+            if grid.ascii:
+                grid.cells = to_ascii(grid.cells)
+        return self._grid
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        # Textual's own cache of lines would not know of cells written directly.
-        if self._frame is None:
-            return [Strip.blank(crop.width, self._palette.styles[inks.TEXT])] * crop.height
+        """For screenshots, and for drivers that leave the painting to Textual."""
         if (self._grid.width, self._grid.height) != self.region.size:
-            self._redraw(self._frame)
+            return [Strip.blank(crop.width, self._palette.styles[inks.TEXT])] * crop.height
         return [escapes.strip(self._grid, y, self._palette).crop(crop.x, crop.right) for y in crop.line_range]
 
     def on_resize(self) -> None:

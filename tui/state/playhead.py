@@ -36,19 +36,15 @@ class Playhead:
         self.done &= self.goal >= max(self.step, 1)
 
     def move(self, steps: int) -> None:
-        """Several moves may arrive between two frames, so they count from the goal where that is in reach."""
-        origin = self.step if self.done or self.goal - self.step > LOOKAHEAD else self.goal
-        self.go_to(origin + steps)
+        self.go_to(self.step + steps)
 
     def toggle(self) -> None:
-        if self.playing:
-            return self.go_to(self.goal)
-        if self.goal - self.step > LOOKAHEAD and not self.done:  # a long jump is called off
-            return self.go_to(self.step)
-        if self.done:
-            self.go_to(0)
-        self.playing, self._owed = True, 0.0
-        return None
+        """Play, from the start if the runs are done; or pause, which also calls off a long jump."""
+        if self.playing or self.jumping:
+            self.go_to(self.step)
+        else:
+            self.go_to(0 if self.done else self.step)
+            self.playing, self._owed = True, 0.0
 
     def change_speed(self, way: int) -> None:
         beyond = [speed for speed in SPEEDS[::way] if (speed - self.speed) * way > 0]

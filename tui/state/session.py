@@ -126,6 +126,11 @@ class Session:
         head = self.playhead
         return min(1, head.step / max(1, min(head.goal, max(limits)))) if head.jumping and limits else None
 
+    def transport(self) -> Playhead:
+        """The playhead, caught up with keys that arrived since the last frame."""
+        self.playhead.catch_up([racer.run for racer in self.racers], perf_counter() + 0.02)
+        return self.playhead
+
     def work(self, deadline: float, every_run: bool) -> bool:
         """Get the runs ready for the next frame. True if work is left over."""
         runs, head = [racer.run for racer in self.racers], self.playhead
