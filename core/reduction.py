@@ -134,7 +134,10 @@ class Reducer:
         """How much of each working column may be rounding. An offset makes a column coarser."""
         sizes = np.linalg.norm(columns, axis=0)
         if self.intercept:
-            sizes[1:] += np.repeat(np.abs(self.shift) / self.scale, self.degree)
+            # Rounding x by a share ε moves u by ε·shift/scale, and uᵏ by k·uᵏ⁻¹ times that.
+            powers = np.tile(np.arange(1, self.degree + 1), len(self.shift))
+            slopes = powers * np.where(powers > 1, sizes[:-1], 1)
+            sizes[1:] += np.repeat(np.abs(self.shift) / self.scale, self.degree) * slopes
         return ROUNDING * sizes
 
     def _keep_sample(self, features: Floats, target: Floats) -> None:

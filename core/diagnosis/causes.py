@@ -133,6 +133,7 @@ def _groups(design: Design) -> list[Group]:
 
 
 def _members(shares: Floats, inflation: Floats) -> list[int]:
-    """Those that owe half their variance to these directions, and never fewer than the two that lead them."""
+    """Those that owe half their variance to these directions, and any that lead them though they do not."""
     order = np.argsort(-shares, kind="stable").tolist()
-    return [at for rank, at in enumerate(order) if rank < 2 or shares[at] >= inflation[at] / 2]
+    leaders = [at for at in order[:2] if shares[at] >= shares[order[0]] / 10]
+    return [at for at in order if at in leaders or shares[at] >= inflation[at] / 2]

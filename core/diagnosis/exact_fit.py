@@ -47,7 +47,11 @@ def exact_fit(table: Table) -> ExactFit:
         if np.abs(step).max() <= _SETTLED * np.abs(weights.high).max():
             break
         weights += Wide.of(step)
-    return ExactFit(_in_raw_units(reducer, best[0]), best[1], True)
+    # What is left of an exact zero would otherwise be shown as 5e-30.
+    design, coefficients, rss = table.design, _in_raw_units(reducer, best[0]), best[1]
+    dust = 10 * _SETTLED * np.linalg.norm(design.projection)
+    coefficients[np.abs(coefficients) * np.linalg.norm(design.factor, axis=0) <= dust] = 0
+    return ExactFit(coefficients, rss if rss > design.rows * dust**2 else 0.0, True)
 
 
 def _slope_and_rss(reducer: Reducer, values: Floats, weights: Wide) -> tuple[Floats, float]:

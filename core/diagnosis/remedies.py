@@ -10,7 +10,7 @@ from condtui.core.design import Design
 from condtui.core.diagnosis.causes import HARMLESS, Cause, Collinearity
 from condtui.core.linear_run import LinearRun
 from condtui.core.problems import quadratic_of
-from condtui.core.reduction import triangle_of
+from condtui.core.reduction import ROUNDING, triangle_of
 from condtui.core.run import Recipe
 from condtui.core.settings import Settings
 
@@ -59,8 +59,7 @@ def remedies(settings: Settings, design: Design, causes: Sequence[Cause]) -> lis
         smaller = _without(design, dropped)
         bowl = bases.standardized(smaller).deepened(found[0].run.quadratic.depth)
         run = forecast_run(replace(found[0].run.recipe, basis="reduced", quadratic=bowl))
-        lost = smaller.rss - design.rss
-        found.append(Remedy(run, dropped, lost / design.rss if design.rss else float("inf") if lost else 0.0))
+        found.append(Remedy(run, dropped, _rss_increase(design, smaller)))
     found += [remedy("raw", "heavy-ball"), remedy("standardized", "heavy-ball")]
     return [*found, replace(remedy("orthonormal"), dropped=redundant)]
 
@@ -85,6 +84,12 @@ def recommend(options: Sequence[Remedy], causes: Sequence[Cause], rows: int) -> 
     if reduced and reduced.rss_increase <= max(_NEGLIGIBLE, 2 * len(reduced.dropped) / rows):
         fits.append(reduced)
     return next((remedy for remedy in fits if remedy.kappa < tolerable), bound)
+
+
+def _rss_increase(full: Design, smaller: Design) -> float:
+    rounding = ROUNDING**2 * full.rows * float(full.projection @ full.projection)  # a perfect fit's squares
+    lost = smaller.rss - full.rss
+    return lost / max(full.rss, rounding) if lost > rounding else 0.0
 
 
 def _least_missed(design: Design, causes: Sequence[Cause]) -> tuple[str, ...]:

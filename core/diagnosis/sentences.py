@@ -11,6 +11,8 @@ from condtui.core.tables.names import joined, listed, shortened
 from condtui.core.text import number, plain
 
 _MOST_TERMS, _MOST_EQUATIONS = 8, 4
+# Past this κ of the raw powers scaled to one size, rounding them leaves under five digits of the fit.
+_POWERS_LOST = 1e22
 _ACTIONS = {
     "raw": "as it is",
     "centered": "center",
@@ -55,7 +57,7 @@ def explanation(cause: Cause, intercept: bool) -> str:
             text = f"{shortened(first.column)} has a {measure} of {size}, {_beside(second)}."
         case Collinearity(groups=groups):
             others = [each for each in groups[1:] if each.proportions.keys() - groups[0].proportions.keys()]
-            text = " ".join([_moving_together(groups[0]), *map(_likewise, others)])
+            text = " ".join([_moving_together(groups[0]), *(f"So do {_members(each)}." for each in others)])
     return plain(text)
 
 
@@ -66,15 +68,15 @@ def _beside(spread: Spread | None) -> str:
 
 
 def _moving_together(group: Group) -> str:
-    names = list(group.proportions)
     return (
-        f"{listed(names, 5)} move together: the other columns explain all but "
-        f"{number(100 * group.unexplained, 2)}% of {shortened(names[0])}."
+        f"{_members(group)} move together: the other columns explain all but "
+        f"{number(100 * group.unexplained, 2)}% of {shortened(next(iter(group.proportions)))}."
     )
 
 
-def _likewise(group: Group) -> str:
-    return f"So do {listed(list(group.proportions), 4)}."
+def _members(group: Group) -> str:
+    names = list(group.proportions)
+    return listed(names, 5) + " and a blend of many others" * (len(names) == 1)
 
 
 def equation(dependency: Dependency) -> str:
@@ -135,6 +137,9 @@ def advice(diagnosis: Diagnosis) -> str:
         text += f" The residual sum of squares changes by {cost(best)}."
     else:
         text += " The fit stays the same."
+    raw = diagnosis.descent.quadratic
+    if diagnosis.settings.degree > 1 and intercept and raw.preconditioned.kappa > _POWERS_LOST:
+        text += " But first subtract each feature's mean: floats cannot tell these raw powers apart."
     return plain(text)
 
 

@@ -1,6 +1,7 @@
 """The lines of numpy that apply a remedy, descend, and map the weights back to the table's units."""
 
 from collections.abc import Callable
+from itertools import groupby
 
 from condtui.core.diagnosis.remedies import Remedy
 from condtui.core.settings import Settings
@@ -48,7 +49,7 @@ def snippet(settings: Settings, table: Table, remedy: Remedy, literal: Callable[
             "v = np.zeros(Z.shape[1])",
             f"for _ in range({run.forecast}):  # or your own training loop, on Z",
             f"    v -= {alpha} * Z.T @ (Z @ v - y){_SLOPE_FACTORS[settings.loss]}",
-            f"w = {back}  # {'intercept, then ' * intercept}X's",
+            f"w = {back}  # {'the intercept, then X' if intercept else 'for X'}",
         ]
     )
 
@@ -72,9 +73,15 @@ def _columns(settings: Settings, table: Table, remedy: Remedy, literal: Callable
     for name, multiplier in settings.units:
         lines.append(f"X[:, {design.column(name) - design.intercept}] *= {exact(multiplier)}")
     if remedy.dropped:
-        places = [str(design.features.index(name)) for name in remedy.dropped]
-        lines += _wrapped("X = np.delete(X, [", places, "], 1)")
+        spans = _spans(sorted(design.features.index(name) for name in remedy.dropped))
+        lines += _wrapped("X = np.delete(X, np.r_[", spans, "], 1)")
     return lines
+
+
+def _spans(places: list[int]) -> list[str]:
+    """Ascending indices with each unbroken run as a slice: 1, 4:9."""
+    runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda at: at[1] - at[0])]
+    return [f"{run[0]}:{run[-1] + 1}" if len(run) > 1 else str(run[0]) for run in runs]
 
 
 def _wrapped(opening: str, items: list[str], closing: str) -> list[str]:

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from enum import Enum
 
 # Text, or whatever a workbook or pandas has already made of it: a float, a truth value, a date.
@@ -16,6 +17,7 @@ TRUTH = "true/false"  # stands where a number has its unit
 
 _LOOKALIKES = str.maketrans("−–－＋．，’\xa0\u2009\u202f", "---+.,'   ", "\0\u200b\u200e\u200f\ufeff")
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
+_WITH_SUFFIX = re.compile(r"[-+−]?[\d.,]*\d(?![eE][-+]?\d)\s?((?:°|[^\W\d_])[\w/^]{0,7})")
 _DIGITS_ALONE = re.compile(r"[-+]?\d+")
 
 
@@ -79,6 +81,21 @@ def is_whole(cell: Cell) -> bool:
 def text_of(cell: Cell) -> str:
     """A cell as its author sees it. A workbook stores the year 2020 as 2020.0."""
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+
+def common_suffix(cells: Sequence[Cell]) -> str:
+    """The unit, such as kg, that follows the number in most of these cells, if there is one."""
+    filled = [text for text in map(text_of, cells) if text.lower() not in MISSING]
+    for suffix, times in Counter(m[1] for m in map(_WITH_SUFFIX.fullmatch, filled) if m).most_common(1):
+        if 2 * times > len(filled):
+            return suffix
+    return ""
+
+
+def without_suffix(cells: Iterable[Cell], suffix: str) -> list[Cell]:
+    return [
+        cell.rstrip().removesuffix(suffix) if suffix and isinstance(cell, str) else cell for cell in cells
+    ]
 
 
 def mark_shown(cells: Iterable[Cell]) -> tuple[str | None, str | None]:

@@ -10,7 +10,18 @@ import pandas as pd
 from condtui.core.arrays import Bools, Floats
 from condtui.core.errors import InputError
 from condtui.core.reduction import distinct
-from condtui.core.tables.cells import Cell, Kind, is_whole, kind_of, mark_shown, quoted, text_of, value_of
+from condtui.core.tables.cells import (
+    Cell,
+    Kind,
+    common_suffix,
+    is_whole,
+    kind_of,
+    mark_shown,
+    quoted,
+    text_of,
+    value_of,
+    without_suffix,
+)
 from condtui.core.tables.grid import Grid
 from condtui.core.tables.layout import Layout
 from condtui.core.tables.names import find, listed, matches, shortened
@@ -26,6 +37,7 @@ class Column:
     name: str
     cells: Sequence[Cell]  # those in the head
     unfit: str | None  # why it is no feature unless it is asked for
+    suffix: str  # a unit that follows its numbers, already taken off `cells`
     mark: str | None = None  # the decimal mark, once a cell has shown it
     units: set[str] = field(default_factory=set)  # what was written beside its numbers
     example: tuple[str, float] | None = None  # a cell that another convention would read differently
@@ -49,16 +61,17 @@ class Column:
 
     def numbers(self, cells: pd.Series, delimiter: str) -> tuple[Floats, Bools]:
         """The values of cells that pandas could not parse, NaN where there is none, and which are words."""
-        codes, distinct_cells = pd.factorize(cells.to_numpy(object))
+        codes, written = pd.factorize(cells.to_numpy(object))
+        distinct_cells = without_suffix(written, self.suffix)
         if self.mark is None:
             self.settle_mark(distinct_cells, set(), delimiter)
         found = [value_of(cell, self.mark or ".") for cell in distinct_cells]
-        self.units |= {each[1] for each in found if each and (each[1] or abs(each[0]) > 0)}
+        self.units |= {each[1] or self.suffix for each in found if each and (each[1] or abs(each[0]) > 0)}
         grouping = "." if self.mark == "," else ","
         regrouped = (
             (cell.strip(), each[0])
             for cell, each in zip(distinct_cells, found, strict=True)
-            if each and isinstance(cell, str) and grouping in cell and each[0] == each[0]
+            if each and isinstance(cell, str) and grouping in cell and abs(each[0]) > 0
         )
         self.example = self.example or next(regrouped, None)
         # The code of a missing cell is −1, which picks the entry added at the end.
@@ -113,12 +126,14 @@ def _columns(layout: Layout, whole: bool) -> tuple[list[Column], list[str]]:
     columns: list[Column] = []
     for place, name in enumerate(distinct(given)):
         cells = [row[place] for row in layout.rows]
+        suffix = common_suffix(cells)
+        cells = without_suffix(cells, suffix)
         unfit = _unfit(cells, whole)
         if not written[place] and not any(map(text_of, cells)):
             continue  # a margin, or a delimiter at the end of each row
         if _RESAVED_INDEX.fullmatch(name) or (layout.header and not written[place]):
             unfit = "unnamed" if columns and not written[place] else "a row index"
-        columns.append(Column(place, name, cells, unfit))
+        columns.append(Column(place, name, cells, unfit, suffix))
     renamed = [column.name for column in columns if column.name != given[column.place]]
     return columns, [f"Numbered the repeated names: {listed(renamed)}."] * bool(renamed)
 

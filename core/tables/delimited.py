@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator
-from typing import NoReturn, TextIO
+from typing import Any, NoReturn, TextIO
 
 import clevercsv
 import pandas as pd
@@ -34,19 +34,16 @@ class DelimitedText:
             line = self._line()
             self._lines += [line] * bool(line)
             self.whole, size = not line, size + len(line)
-        self.delimiter = _delimiter(self._lines)
-        blanks = self.delimiter == " "
-        lines = [line.replace("\t", " ").strip() for line in self._lines] if blanks else self._lines
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
         self.head: list[list[Cell]] = []
         self._first_lines = [0]  # of each row, since a quoted cell may span several
         try:
-            for row in reader:
-                self.head.append(list(row))
+            self.delimiter = _delimiter(self._lines)
+            for row in (reader := _cells(self._lines, self.delimiter)):
+                self.head.append(row)
                 self._first_lines.append(reader.line_num)
-        except csv.Error:
+        except (csv.Error, clevercsv.Error):
             raise InputError(
-                f"Row {len(self.head) + 1} has a cell of over {count(csv.field_size_limit())} characters. "
+                f"A cell runs on for over {count(csv.field_size_limit())} characters. "
                 "Close its quote, or remove that column."
             ) from None
 
@@ -83,7 +80,7 @@ class DelimitedText:
         # pandas takes surplus cells in its first row for an index, so that row is a blank one of ours.
         # The column past the last allows for a delimiter at the end of a row.
         return pd.read_csv(
-            io.BytesIO(b"\n" + text.encode()),
+            io.BytesIO(b"\n" + (_with_spaces(text) if self.delimiter == " " else text).encode()),
             sep=r"\s+" if self.delimiter == " " else self.delimiter,
             header=None,
             names=range(width + 1),
@@ -107,22 +104,39 @@ class DelimitedText:
 
 
 def _delimiter(lines: list[str]) -> str:
-    """Judged from the last of the first lines, which lie below any title."""
-    rows = [line.strip(" \n") for line in lines if re.search(r"\w", line) and not COMMENT.match(line)]
-    rows = rows[-_SNIFFED_LINES:]
+    """Judged from the later of the first lines that hold digits, so as to keep titles and notes out of it."""
+    rows = [line.strip(" \n") for line in lines if re.search(r"\d", line) and not COMMENT.match(line)]
+    rows = rows[len(rows) // 3 :][-_SNIFFED_LINES:]
     while len(rows) > 3 and sum(map(len, rows)) > _SNIFFED_CHARACTERS:
         rows.pop(0)
     sample = "\n".join(rows).replace("\0", "")  # clevercsv refuses the NULs that pad some exports
     dialect = clevercsv.Sniffer().sniff(sample, delimiters=",;\t| ") if rows else None
     delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
-    # Numbers aligned by spaces often have a tab before a last column of text.
-    if delimiter == "\t" and all(_several_numbers(row.split("\t")[0]) for row in rows[-2:]):
-        return " "
-    return delimiter
+    # clevercsv knows nothing of runs of blanks, and is misled there by a lone tab or by decimal commas.
+    aligned = sum(_is_aligned(row, delimiter) for row in rows[-5:])
+    return " " if 2 * aligned > len(rows[-5:]) else delimiter
 
 
-def _several_numbers(cell: str) -> bool:
-    return kind_of(cell) is Kind.WORD and Kind.WORD not in map(kind_of, cell.split())
+def _is_aligned(row: str, delimiter: str) -> bool:
+    """Whether this delimiter leaves several numbers in one cell, and blanks leave fewer words."""
+
+    def words(text: str, between: str) -> list[str]:
+        return [cell for cell in next(_cells([text], between), []) if kind_of(cell) is Kind.WORD]
+
+    left = words(row, delimiter)
+    return any(not words(cell, " ") for cell in left) and len(words(row, " ")) < len(left)
+
+
+def _cells(lines: list[str], delimiter: str) -> Any:
+    """A `csv.reader` that splits the lines as pandas will."""
+    if delimiter == " ":
+        lines = [_with_spaces(line).strip() for line in lines]
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _with_spaces(text: str) -> str:
+    """Tabs align columns as spaces do, and so do the no-break spaces of a table copied from the web."""
+    return text.replace("\t", " ").replace("\xa0", " ")
 
 
 def _too_many_cells(row: int, width: int) -> NoReturn:

@@ -1,6 +1,7 @@
 """Opening a file or standard input, and telling a workbook from text."""
 
 import io
+import math
 import os
 import re
 import sys
@@ -19,6 +20,7 @@ from condtui.core.tables.workbook import Sheet
 
 _OPENING_BYTES = 1 << 16
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx, xlsb and ods; xls
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 
 
@@ -59,7 +61,9 @@ def _grid(file: BinaryIO, name: str, sheet: str | None, progress: Progress) -> G
 def _encoding(opening: bytes, name: str) -> str:
     if len(opening) == _OPENING_BYTES:  # end on a line, so as not to cut a character in two
         opening = opening[: (max(map(opening.rfind, b"\r\n")) + 1) // 2 * 2] or opening
-    match = from_bytes(opening, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best()
+    # Column names are not prose, so the library's ranking by how natural the text looks is no guide.
+    matches = from_bytes(opening, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or len(_CONTROLS.findall(str(match))) > len(str(match)) / 20 + 1:
         raise InputError(
             f"{name} is neither a workbook nor text in UTF-8, UTF-16 or cp1252. "

@@ -48,11 +48,11 @@ def _head(sheet: CalamineSheet) -> list[list[Cell]]:
 def _choose(book: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
     """The sheet asked for, or the first visible one with rows of numbers on it."""
     if wanted is not None:
-        return book.get_sheet_by_index(find(wanted, book.sheet_names, "sheet"))
+        return book.get_sheet_by_index(find(wanted, book.sheet_names, "sheet"), load_merged_cells=False)
     for about in book.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-            sheet = book.get_sheet_by_name(about.name)
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
             numeric = (row for row in _head(sheet) if list(map(kind_of, row)).count(Kind.NUMBER) > 1)
             if len(list(islice(numeric, 2))) == 2:
                 return sheet
-    return book.get_sheet_by_index(0)
+    return book.get_sheet_by_index(0, load_merged_cells=False)

@@ -1,0 +1,47 @@
+"""What the table tests share."""
+
+import csv
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from condtui.core import InputError, Settings
+from condtui.core.diagnosis import diagnose
+
+ROOT = Path(__file__).resolve().parents[2]
+HOUSES = ROOT / "docs" / "examples" / "houses.csv"
+PUBLIC = ROOT.parent / "shared" / "data"
+needs_public_data = pytest.mark.skipif(
+    not PUBLIC.is_dir(), reason="the public data sets are not in ../shared"
+)
+
+
+def as_text(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n", **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def saved(folder, content):
+    """A file that holds these bytes, this text, or these columns by name."""
+    if isinstance(content, dict):
+        content = as_text([list(content), *np.column_stack(list(content.values())).tolist()])
+    path = folder / "table.csv"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def diagnosed(folder, content, **options):
+    return diagnose(Settings(data=saved(folder, content), **options))
+
+
+def refusal(folder, content, **options):
+    with pytest.raises(InputError) as caught:
+        diagnosed(folder, content, **options)
+    return str(caught.value)
+
+
+def noise(columns, rows=60, seed=0):
+    return np.random.default_rng(seed).normal(size=(columns, rows))

@@ -1,0 +1,111 @@
+"""Input that cannot be used gets a message that names the cause."""
+
+import gzip
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from table_kit import as_text, diagnosed, noise, refusal
+
+from condtui.core import InputError, Settings, limits
+from condtui.core.diagnosis import diagnose
+from condtui.core.diagnosis.document import as_document
+
+GOOD = "a,b,y\n1,5,2\n2,3,4\n3,8,5\n4,1,9\n5,2,7\n"
+WIDE = as_text([[*(f"x{i}" for i in range(limits.TABLE_TERMS + 1)), "y"], [1] * (limits.TABLE_TERMS + 2)])
+
+CASES = {
+    "empty": ("", {}, "is empty"),
+    "blank": ("\n \n,,\n", {}, "is empty"),
+    "header alone": ("a,b,y\n", {}, "a header and no rows"),
+    "binary": (bytes(range(256)) * 9, {}, "neither a workbook nor text"),
+    "zeros": (bytes(500), {}, "neither a workbook nor text"),
+    "compressed": (gzip.compress(GOOD.encode(), mtime=0), {}, "unpack it"),
+    "broken workbook": (b"PK\x03\x04" + bytes(99), {}, "as a workbook"),
+    "only text": ("a,y\nred,cat\nblue,dog\n", {}, "no numeric column"),
+    "only a target": ("a,y\nred,1\nblue,2\n", {}, "no numeric column to predict y from"),
+    "text target": ("a,b,y\n1,2,cat\n2,4,dog\n", {}, "Column y has no numbers"),
+    "no target": (GOOD.replace("y", "c"), {}, "--target. Choose from a, b and c."),
+    "unknown target": (GOOD, {"target": "weight"}, "The columns are a, b and y."),
+    "near miss": (GOOD.replace("y", "price"), {"target": "prise"}, "Did you mean price?"),
+    "two cases": (GOOD.replace("a,b", "ab,AB"), {"target": "Ab"}, "fits the columns ab and AB"),
+    "target as feature": (GOOD, {"features": "a,y"}, "y is the target"),
+    "too few rows": ("a,b,y\n1,2,3\n4,5,7\n", {}, "2 rows cannot settle 3 coefficients"),
+    "too few left": ("a,b,y\n1,2,3\n4,,7\n5,?,7\n", {}, "value missing from b"),
+    "infinity": (GOOD + "1,-inf,3\n", {}, "Row 7 of column b is infinite"),
+    "overflow": (GOOD + "1,1e999,3\n", {}, "Row 7 of column b is infinite"),
+    "huge": (GOOD + "1,1e200,3\n", {}, "Row 7 of column b holds 1e200, above the limit"),
+    "huge power": (GOOD + "1,1e30,3\n", {"degree": 2}, "power 2 is above the limit"),
+    "tiny": ("a,y\n1e-200,1\n3e-200,2\n", {}, "Column a reaches only 3e-200"),
+    "stray word": (GOOD + "\n6,twelve,3\n", {}, "Row 8 of column b holds 'twelve'"),
+    "stray word first": (GOOD.replace("1,5", "1,five"), {}, "Row 2 of column b holds 'five'"),
+    "stray word, two columns": ("a,y\nfive,1\n2,3\n3,5\n4,4\n", {}, "Row 2 of column a holds 'five'"),
+    "stray word far down": (GOOD + "1,2,3\n" * 2000 + "1,2,x\n", {}, "Row 2007 of column y"),
+    "both marks": ("a;y\n1,5;2\n2.5;3\n3,5;5\n", {}, "Row 3 of column a holds '2.5'"),
+    "points or thousands": ("a;y\n1.234;2\n2.345;3\n950;5\n", {}, "'1.234' could have decimals or thousands"),
+    "commas or thousands": ("a\ty\n1,234\t2\n2,345\t3\n", {}, "'1,234' could have decimals or thousands"),
+    "two units": ("a,y\n5%,1\n0.07,2\n9%,4\n", {}, "mixes plain numbers and %"),
+    "another unit": ("a,y\n5 kg,1\n7 lb,2\n9 kg,4\n", {}, "Row 3 of column a holds '7 lb'"),
+    "one cell too many": (GOOD.replace("1,5,2", "1,5,2,7"), {}, "Row 2 has more cells"),
+    "two cells too many": (GOOD + "1,2,3,4,5\n", {}, "Row 7 has more cells"),
+    "open quote": (GOOD + '1,"2,3\n4,5,6\n', {}, "Row 7 opens a quote"),
+    "spaces in names": ("room size y\n1 2\n2 5\n3 4\n", {}, "Put quotes around names"),
+    "sheet of text": (GOOD, {"sheet": "one"}, "not a workbook"),
+    "all zeros": ("a,y\n0,1\n0,2\n", {"no_intercept": True}, "all zeros"),
+    "no tolerance": (GOOD, {"tol": 0}, "never stops"),
+    "too wide": (WIDE, {}, f"the limit is {limits.TABLE_TERMS}"),
+    "far too wide": ("1," * limits.TABLE_COLUMNS + "1\n", {}, "Save only the columns"),
+    "endless line": ("1," * limits.ROW_CHARACTERS, {}, "A line is past the limit"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_message_names_the_cause(tmp_path, case):
+    content, options, cause = CASES[case]
+    message = refusal(tmp_path, content, **options)
+    assert cause in message
+    assert len(message) < 200
+
+
+@pytest.mark.parametrize(("name", "cause"), [("absent.csv", "No such file"), ("", "directory")])
+def test_a_path_that_is_no_file(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause):
+        diagnose(Settings(data=tmp_path / name))
+
+
+def test_a_column_of_codes_is_skipped_with_its_reason(tmp_path):
+    rows = [[f"A/{i}" if i % 3 else i, *row] for i, row in enumerate(noise(2).T.tolist())]
+    table = diagnosed(tmp_path, as_text([["ticket", "x", "y"], *rows])).table
+    assert table.skipped == {"ticket": "a mix of numbers and text such as 'A/1'"}
+
+
+PIECES = [
+    "1",
+    "2.5",
+    "0",
+    "-7",
+    "1,234",
+    "1e20",
+    "y",
+    "x",
+    "NA",
+    '"',
+    "#",
+    "# ",
+    "\x1b",
+    " ",
+    "\t",
+    ";",
+    "\n",
+]
+
+
+@settings(derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.lists(st.sampled_from(PIECES + PIECES[:4] * 6), min_size=1, max_size=4), max_size=9))
+def test_any_text_gives_a_fit_or_a_printable_message(tmp_path, rows):
+    try:
+        document = as_document(diagnosed(tmp_path, "\n".join(map(",".join, rows))))
+    except InputError as error:
+        assert str(error).isprintable()
+    else:
+        assert document["rows"] >= document["rank"] > 0
