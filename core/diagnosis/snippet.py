@@ -74,7 +74,7 @@ def _columns(settings: Settings, table: Table, remedy: Remedy, literal: Callable
         lines.append(f"X[:, {design.column(name) - design.intercept}] *= {exact(multiplier)}")
     if remedy.dropped:
         spans = _spans(sorted(design.features.index(name) for name in remedy.dropped))
-        lines += _wrapped("X = np.delete(X, np.r_[", spans, "], 1)")
+        lines += _wrapped(f"X = np.delete(X, {'np.r_' * (len(spans) < len(remedy.dropped))}[", spans, "], 1)")
     return lines
 
 

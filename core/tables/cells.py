@@ -14,22 +14,28 @@ _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?",
 MISSING = frozenset(spell(word) for word in _NO_VALUE + _SPREADSHEET_ERRORS for spell in (str, str.lower))
 _TRUTHS = {"true": 1.0, "false": 0.0}
 TRUTH = "true/false"  # stands where a number has its unit
+GROUPING = {".": ",", ",": "."}  # what separates thousands, for each decimal mark
 
 _LOOKALIKES = str.maketrans("−–－＋．，’\xa0\u2009\u202f", "---+.,'   ", "\0\u200b\u200e\u200f\ufeff")
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 _WITH_SUFFIX = re.compile(r"[-+−]?[\d.,]*\d(?![eE][-+]?\d)\s?((?:°|[^\W\d_])[\w/^]{0,7})")
+_PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 _DIGITS_ALONE = re.compile(r"[-+]?\d+")
 
 
-def _numeral(mark: str, comma: str) -> re.Pattern[str]:
+def _digits(mark: str) -> str:
     # Groups must be whole thousands, or India's lakhs, so that 1,5 can never be taken for 15.
+    comma = GROUPING[mark]
     grouped = rf"[1-9]\d{{0,2}}(?:[{comma} ']\d{{3}})+|[1-9]\d?(?:[{comma}]\d\d)+[{comma}]\d{{3}}"
-    digits = rf"(?:\d+|{grouped})(?:[{mark}]\d*)?|[{mark}]\d+"
-    unit = r"(?:([$€£¥₹%]) ?)?"
-    return re.compile(rf"([-+(]?){unit}(-?)({digits})(?:(?:[eE]|[dD](?=[-+]))([-+]?\d+))? ?{unit}([-)]?)")
+    return rf"(?:{grouped}|\d+)(?:[{mark}]\d*)?|[{mark}]\d+"
 
 
-_NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
+def _numeral(mark: str) -> re.Pattern[str]:
+    unit, exponent = r"(?:([$€£¥₹%]) ?)?", r"(?:(?:[eE]|[dD](?=[-+]))([-+]?\d+))?"
+    return re.compile(rf"([-+(]?){unit}(-?)({_digits(mark)}){exponent} ?{unit}([-)]?)")
+
+
+_NUMERALS = {mark: _numeral(mark) for mark in GROUPING}
 _TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 # What may stand before the unit, after it and at the end: 5, -$5, $-5, and the accountant's (5) and 5-.
 _SIGNS = {("", "", ""): 1, ("+", "", ""): 1, ("-", "", ""): -1, ("", "-", ""): -1}
@@ -64,7 +70,19 @@ def value_of(cell: Cell, mark: str) -> tuple[float, str] | None:
     return (math.inf, "") if _INFINITY.fullmatch(text) else None
 
 
+def uniform_values(cells: Sequence[Cell], mark: str, unit: str) -> list[float] | None:
+    """What `value_of` gives, but several times faster, if every cell is digits with just this unit."""
+    digits, sign = f"(?:{_digits(mark)})", re.escape(unit)
+    text = "\n".join(cell if isinstance(cell, str) else "?" for cell in cells) + "\n"
+    if unit == TRUTH or not re.fullmatch(rf"(?:-?(?:{digits} ?{sign}|{sign}{digits})\n)++", text):
+        return None
+    lines = text.replace(unit, "").translate(_TO_PYTHON[mark]).split()
+    return list(map(float, lines)) if len(lines) == len(cells) else None
+
+
 def kind_of(cell: Cell) -> Kind:
+    if isinstance(cell, str) and _PLAIN.fullmatch(cell):
+        return Kind.NUMBER
     if isinstance(cell, str) and not cell.strip():
         return Kind.EMPTY
     found = value_of(cell, ".") or value_of(cell, ",")
@@ -85,7 +103,7 @@ def text_of(cell: Cell) -> str:
 
 def common_suffix(cells: Sequence[Cell]) -> str:
     """The unit, such as kg, that follows the number in most of these cells, if there is one."""
-    filled = [text for text in map(text_of, cells) if text.lower() not in MISSING]
+    filled = [text for text in map(text_of, cells) if text not in MISSING]
     for suffix, times in Counter(m[1] for m in map(_WITH_SUFFIX.fullmatch, filled) if m).most_common(1):
         if 2 * times > len(filled):
             return suffix

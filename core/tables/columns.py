@@ -11,6 +11,7 @@ from condtui.core.arrays import Bools, Floats
 from condtui.core.errors import InputError
 from condtui.core.reduction import distinct
 from condtui.core.tables.cells import (
+    GROUPING,
     Cell,
     Kind,
     common_suffix,
@@ -19,6 +20,7 @@ from condtui.core.tables.cells import (
     mark_shown,
     quoted,
     text_of,
+    uniform_values,
     value_of,
     without_suffix,
 )
@@ -62,12 +64,16 @@ class Column:
     def numbers(self, cells: pd.Series, delimiter: str) -> tuple[Floats, Bools]:
         """The values of cells that pandas could not parse, NaN where there is none, and which are words."""
         codes, written = pd.factorize(cells.to_numpy(object))
+        # Once earlier blocks have shown how the column is written, one match vouches for a whole block.
+        known = len(self.units) == 1 and (self.example or "" not in self.units)
+        if known and (uniform := uniform_values(written, self.mark or ".", *self.units)):
+            return np.array([*uniform, np.nan])[codes], np.zeros(len(codes), bool)
         distinct_cells = without_suffix(written, self.suffix)
         if self.mark is None:
             self.settle_mark(distinct_cells, set(), delimiter)
         found = [value_of(cell, self.mark or ".") for cell in distinct_cells]
         self.units |= {each[1] or self.suffix for each in found if each and (each[1] or abs(each[0]) > 0)}
-        grouping = "." if self.mark == "," else ","
+        grouping = GROUPING[self.mark or "."]
         regrouped = (
             (cell.strip(), each[0])
             for cell, each in zip(distinct_cells, found, strict=True)

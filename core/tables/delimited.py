@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NoReturn, TextIO
 
 import clevercsv
+import numpy as np
 import pandas as pd
 
 from condtui.core import limits
@@ -16,7 +17,7 @@ from condtui.core.tables.grid import HEAD_ROWS
 from condtui.core.text import count, counted
 
 # Wide files have a shorter head, though never so short that a title could fill it.
-_HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 200_000, 40
+_HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 200_000, 20
 _SNIFFED_LINES, _SNIFFED_CHARACTERS = 30, 10_000
 _BLOCK_CHARACTERS, _WIDEST_BLOCK = 2_000_000, 20_000_000
 # A line with a quote in it might close a quoted cell, so it is left to the parser.
@@ -94,12 +95,21 @@ class DelimitedText:
         ).iloc[1:]
 
     def _without_empty_rows(self, frame: pd.DataFrame, text: str) -> pd.DataFrame:
-        if not frame[0].hasnans or not (empty := frame.isna().to_numpy().all(axis=1)).any():
+        """Short rows and empty ones both end in a gap, and only their lines tell them from rows with NA."""
+        unfinished = np.flatnonzero(frame.iloc[:, -1].isna())
+        if not unfinished.size:
             return frame
-        # pandas reads NA as it does an empty cell, but a row of them was meant as data.
+        empty = frame.isna().to_numpy().all(axis=1)
+        if self.delimiter != " " and not empty.any():
+            return frame
         lines = text.removesuffix("\n").split("\n")
         if len(lines) == len(frame):
-            empty[empty] = [not lines[row].strip(self.delimiter + '" \t') for row in empty.nonzero()[0]]
+            empty[empty] = [not lines[row].strip(self.delimiter + '" \t\xa0') for row in empty.nonzero()[0]]
+            if self.delimiter == " ":
+                # Blanks do not show which cell is absent, so none of a short row's values can be placed.
+                rows = zip(unfinished, _cells([lines[row] for row in unfinished], " "), strict=False)
+                short = [frame.index[row] for row, cells in rows if len(cells) < frame.shape[1]]
+                frame = frame.drop(short).reindex(frame.index)
         return frame[~empty]
 
 

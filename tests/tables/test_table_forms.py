@@ -152,6 +152,12 @@ def test_a_gap_in_an_unused_column_costs_no_row(tmp_path):
     assert diagnosed(tmp_path, CLEAN + "NA,5,6\n", features="income").design.rows == len(VALUES) + 1
 
 
+def test_a_short_row_among_aligned_columns_is_dropped_since_its_gap_could_be_anywhere(tmp_path):
+    text = "x  y  z\n1  2  3\n   5  6\n2  7  NA\n\n4  1  1\n"
+    table = diagnosed(tmp_path, text, features="x").table
+    assert (table.values.tolist(), table.rows_dropped) == ([[1, 2], [2, 7], [4, 1]], 1)
+
+
 def test_true_and_false_become_one_and_zero(tmp_path):
     table = diagnosed(tmp_path, "lift,y\nTrue,1\nFalse,2\nTRUE,4\n").table
     assert table.values[:, 0].tolist() == [1, 0, 1]
@@ -193,6 +199,17 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch, block):
     assert "Row 51 of column x" in refusal(tmp_path, as_text(rows))
     rows[50][1:2] = [1, 2, 3]
     assert "Row 51 has more cells" in refusal(tmp_path, as_text(rows))
+
+
+@pytest.mark.parametrize("spelling", ["{:,.2f}", "${:,.2f}", "{:.2f}%", "{:,.2f} m2"])
+def test_later_blocks_read_as_the_first_does(tmp_path, monkeypatch, spelling):
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 12)
+    monkeypatch.setattr(delimited, "_WIDEST_BLOCK", 200)
+    values = (np.abs(noise(2).T) * 1e5).round(2).tolist()
+    rows = [["x", "y"], *[[spelling.format(x), y] for x, y in values], ["", 1]]
+    assert diagnosed(tmp_path, as_text(rows)).table.values.tolist() == values
+    rows[50][0] = spelling.format(1.25).replace("1.25", "1,25")
+    assert "Row 51 of column x" in refusal(tmp_path, as_text(rows))
 
 
 def test_the_decimal_mark_may_first_show_far_down(tmp_path):
