@@ -93,8 +93,9 @@ def adam(state: State, gradient: Gradient, alpha: Any, beta: Any) -> State:
     slope = gradient(error)
     slopes, squares = beta * slopes + slope, _ADAM_KEEP * squares + slope * slope
     slopes_weight, squares_weight = float(beta) * slopes_weight + 1, 0.999 * squares_weight + 1
-    spread = np.sqrt(squares / squares_weight) + _EPS
-    return error - alpha * slopes / (spread * slopes_weight), slopes, squares, slopes_weight, squares_weight
+    root = sqrt(squares_weight)
+    move = slopes * (root / slopes_weight) / (np.sqrt(squares) + 1e-8 * root)
+    return error - alpha * move, slopes, squares, slopes_weight, squares_weight
 
 
 @dataclass(frozen=True)

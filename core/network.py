@@ -11,7 +11,7 @@ from condtui.core.reduction import Reducer
 
 INPUTS = 256
 CAVEAT = (
-    "This is κ of a linear read-out on the last layer at initialization, not a whole training run. "
+    "κ here is the last layer's at initialization, not a whole training run. "
     "The three networks give different features, so their minima differ."
 )
 

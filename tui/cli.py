@@ -4,6 +4,8 @@ import os
 import sys
 from typing import NoReturn
 
+from condtui.tui.startup import importing
+
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
@@ -11,6 +13,8 @@ def main() -> NoReturn:
     # BLAS starts a thread for each core of a shared server as numpy loads, so this comes before any import.
     if not any(name in os.environ for name in _THREAD_VARIABLES):
         os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
+    with importing():
+        import condtui.tui.commands.root  # noqa: F401
     sys.exit(execute(sys.argv[1:]))
 
 

@@ -1,7 +1,6 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -20,7 +19,7 @@ def whole_file(path: Path, overwrite: bool = False) -> Iterator[TextIO]:
                 yield stream
             return
         target = Path(os.path.realpath(path))
-        draft = target.with_name(f".condtui-{secrets.token_hex(4)}.part")
+        draft = target.with_name(f".condtui-{os.urandom(4).hex()}.part")
         try:
             with draft.open("x", encoding="utf-8", newline="") as file:
                 yield file

@@ -9,6 +9,7 @@ import click
 from condtui.core.errors import InputError
 from condtui.tui.alphabet import unicode_terminal
 from condtui.tui.lecture.presenter import Presenter
+from condtui.tui.startup import importing
 from condtui.tui.state.display import Display
 from condtui.tui.state.session import Session
 
@@ -28,7 +29,8 @@ def on_this_terminal(display: Display, instead: str) -> Display:
 
 
 def show(session: Session, presenter: Presenter | None = None) -> None:
-    from condtui.tui.screen.app import CondApp  # Textual and plotext take most of the start-up time
+    with importing():  # Textual and plotext, which no other command should wait for
+        from condtui.tui.screen.app import CondApp
 
     app = CondApp(session, presenter)
     app.run()

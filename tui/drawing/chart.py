@@ -5,16 +5,22 @@ together. So it is only ever given dot positions, already clipped, on axes as lo
 """
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from types import ModuleType
 
 import numpy as np
-import plotext
 
 from condtui.core.arrays import Floats
 from condtui.tui.drawing import inks, raster
 from condtui.tui.drawing.axes import Axis
 from condtui.tui.drawing.grid import Grid
+
+# On import plotext typesets its whole manual, which is a seventh of our start-up. An empty one stands in.
+sys.modules.setdefault("plotext._doc.doc", ModuleType("doc")).__dict__.setdefault("docs", None)
+
+import plotext  # noqa: E402
 
 # Inks travel through plotext as 256-colour indices, past the 16 that it has other codes for.
 _FIRST_COLOR = 16

@@ -48,9 +48,20 @@ def draw(grid: Grid, frame: Frame) -> None:
     if frame.welcome:
         welcome.draw(canvas, frame)
     _mark_heads(canvas, chart, frame)
+    _name_tolerance(canvas, chart, frame.settings.tol)
     run = frame.followed.run
     if isinstance(run, LinearRun) and run.unstable and not run.converged and not frame.guessing:
         canvas.part(2, canvas.height // 2, canvas.width - 2, 2).paragraph(0, [(crossed_limit(run), inks.BAD)])
+
+
+def _name_tolerance(canvas: Grid, chart: Chart, tolerance: float) -> None:
+    """On the first of a few places along its line that nothing else has taken."""
+    note, row = f" tolerance {number(tolerance, 3)} ", chart.cell(1, tolerance)[1]
+    for share in (0.6, 0.3, 0.85, 0.05):
+        x = max(0, int((canvas.width - len(note)) * share))
+        if tolerance and (canvas.cells[row, x : x + len(note)] == ord("╌")).all():
+            canvas.put(x, row, note, inks.MUTED)
+            break
 
 
 def _span(run: Run, step: int) -> int:
@@ -108,8 +119,6 @@ def _picture(
         row = chart.cell(1, tolerance)[1]
         free = canvas.cells[row] == BLANK
         canvas.cells[row, free], canvas.inks[row, free] = ord("╌"), inks.FAINT
-        note = f" tolerance {number(tolerance, 3)} "
-        canvas.put(max(0, (canvas.width - len(note)) * 3 // 5), row, note, inks.MUTED)
     return chart, backdrop
 
 
@@ -135,7 +144,7 @@ def _mark_heads(canvas: Grid, chart: Chart, frame: Frame) -> None:
         )
 
     marks = []
-    few = len(frame.racers) + len(frame.ghosts) <= _MOST_LABELS
+    few = len(frame.racers) + len(frame.ghosts) <= max(3, min(_MOST_LABELS, canvas.height // 2))
     for racer in sorted((*frame.racers, *frame.ghosts), key=lambda racer: racer is not frame.followed):
         run = racer.run
         step = run.reached if racer.ghost else min(frame.step, run.reached)

@@ -44,10 +44,15 @@ def figures_height(ascii_only: bool, screen_height: int) -> int:
 def figures(grid: Grid, frame: Frame) -> None:
     assert frame.slide is not None
     shown = frame.slide.figures
-    width = min(grid.width // max(len(shown), 1), 50)
-    left = (grid.width - width * len(shown)) // 2
-    for index, figure in enumerate(shown):
-        area = grid.part(left + index * width, 0, width, grid.height)
+    # Each gets what its number needs, and an equal share of what is left.
+    needs = [max(digits.width_of(figure.value), grid.measure(figure.caption) + 2) + 2 for figure in shown]
+    if sum(needs) > grid.width or max(needs) * len(shown) <= grid.width or frame.slide.beat != "reveal":
+        needs = [0] * len(shown)
+    spare = (min(grid.width, 50 * len(shown)) - sum(needs)) // len(shown)
+    left = (grid.width - sum(needs) - spare * len(shown)) // 2
+    for figure, need in zip(shown, needs, strict=True):
+        width = need + spare
+        area, left = grid.part(left, 0, width, grid.height), left + width
         ink = inks.STRONG if figure.slot is None else inks.run_ink(figure.slot, bold=True)
         revealed = frame.slide.beat == "reveal"
         digits.put_large(area.part(1, 0, width - 2, area.height - 1), figure.value if revealed else "?", ink)

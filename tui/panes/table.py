@@ -38,9 +38,9 @@ def draw_table(grid: Grid, frame: Frame, racers: Sequence[Racer], total: int, co
         )
         for column in columns
     }
-    while len(columns) > 1 and x + sum(widths[column.heading] + 2 for column in columns) > grid.width:
+    while len(columns) > 1 and x + sum(widths[column.heading] + 2 for column in columns) >= grid.width:
         columns.remove(max(columns, key=lambda column: column.need))
-    gap = min(4, (grid.width - x - sum(widths[column.heading] for column in columns)) // len(columns))
+    gap = min(4, (grid.width - 1 - x - sum(widths[column.heading] for column in columns)) // len(columns))
     grid.put(2, 0, heading, inks.MUTED)
     for y, racer in enumerate(racers, 1):
         grid.put(1, y, "▸" if racer is frame.followed and total > 1 else "", inks.ACCENT)

@@ -52,7 +52,7 @@ class CondApp(App[None], inherit_bindings=False):
         self._colors: inks.Colors = "none" if self.no_color else "many" if many else "16"
         self.desk.plain = self._colors != "many"
         self._wake, self._asked = asyncio.Event(), True
-        self._showed_runs = self._laying_out = False
+        self._laying_out = False
         self._layout: tuple[object, ...] = ()
         self.idle = False  # nothing is playing, and nothing is left to work out or to draw
 
@@ -112,7 +112,6 @@ class CondApp(App[None], inherit_bindings=False):
     def on_resize(self) -> None:
         if self._link:
             self._link.forget_screen()
-        self._layout = ()
         self.redraw()
 
     def picture(self) -> str:
@@ -126,26 +125,32 @@ class CondApp(App[None], inherit_bindings=False):
         self._wake.set()
 
     async def _show_frames(self) -> None:
-        session, last, painted = self.desk.session, perf_counter(), 0.0
+        session, last, painted, showed_runs = self.desk.session, perf_counter(), 0.0, False
         was_playing = False
         while True:
             now, head = perf_counter(), session.playhead
             # Time passes whether or not frames get through, but not while suspended.
             head.pass_time(min(now - last, 0.5) if was_playing else 0)
-            last, playing = now, head.playing
+            last, moving = now, head.playing
             busy = self.desk.work(now + _WORK_SECONDS) or session.studies.pending
-            self._asked |= playing or not busy or now - painted > _CHORE_SECONDS
-            self._asked |= session.ready and not self._showed_runs
+            self._asked |= moving or not busy or now - painted > _CHORE_SECONDS or session.ready > showed_runs
+            was_playing, pause = head.playing, 1 / 60
             if self._asked and (not self._link or self._link.window.open):
-                self.paint()
-                self._asked, painted = False, now
-            was_playing = head.playing
+                self._asked = False
+                if self.paint():
+                    painted, showed_runs, pause = now, session.ready, 1 / session.display.fps
+            if self._laying_out:
+                await self._wait_for_news(idle=False)
+                continue
             if not (was_playing or busy or self._asked or session.studies.pending):
-                self.idle = not self._laying_out
-                self._wake.clear()
-                await self._wake.wait()
-            period = 1 / (session.display.fps if was_playing or self._asked else 60)
-            await asyncio.sleep(max(now + period - perf_counter() - 0.0005, 0.001 * (not self._asked)))
+                await self._wait_for_news(idle=True)
+            # Timers round up to the millisecond.
+            await asyncio.sleep(max(now + pause - perf_counter() - 0.0008, 0.0005))
+
+    async def _wait_for_news(self, idle: bool) -> None:
+        self.idle = idle
+        self._wake.clear()
+        await self._wake.wait()
 
     @property
     def _link(self) -> "PacedDriver | None":
@@ -161,7 +166,7 @@ class CondApp(App[None], inherit_bindings=False):
         small = self.size.width < regions.SMALLEST[0] or self.size.height < regions.SMALLEST[1]
         covered, surfaces = small or frame.sheet is not None, (*self._inner, self._bars[1])
         heights = [surface.rows(frame) for surface in surfaces] if not small else [0] * len(surfaces)
-        layout = covered, self.desk.roomy, *heights
+        layout = self.size, covered, *heights
         if layout == self._layout:
             return False
         self._layout = layout
@@ -177,13 +182,14 @@ class CondApp(App[None], inherit_bindings=False):
         self._laying_out = False
         self.redraw()
 
-    def paint(self) -> None:
+    def paint(self) -> bool:
+        """Show the present frame. False if the regions have to be laid out anew first."""
         frame = self._frame()
         if self._arrange(frame):
             self._laying_out = True
             self.call_after_refresh(self._laid_out)
         if self._laying_out:
-            return
+            return False
         palette = inks.palette(frame.display.theme, self._colors)
         whole = Grid(*self.screen.outer_size)
         for surface in (*self._bars, *((self._cover,) if self._cover.display else self._inner)):
@@ -195,9 +201,9 @@ class CondApp(App[None], inherit_bindings=False):
                     place.paste(grid)
         if self._link:
             self._link.show(whole, palette)
-        self._showed_runs = frame.ready
         if frame.sheet and frame.sheet.cursor > self._cover.furthest:
             self.desk.sheet = replace(frame.sheet, cursor=self._cover.furthest)
+        return True
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         """Textual's own painting rewrites whole rows, so it is left off where the link does the job."""

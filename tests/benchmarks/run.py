@@ -1,0 +1,62 @@
+"""Print the tables of docs/performance.md:  python tests/benchmarks/run.py [PART ...]
+
+Each peer is installed once, in an environment of its own under --peers.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).parent
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+sys.path.insert(0, str(HERE.parent))
+
+import screens  # noqa: E402
+import stepping  # noqa: E402
+
+
+def peer(name, *requirements):
+    folder = arguments.peers / name
+    if not (folder / "installed").exists():
+        venv.create(folder, with_pip=True)
+        subprocess.run([folder / "bin/python", "-m", "pip", "install", "-q", *requirements], check=True)
+        (folder / "installed").touch()
+    return folder / "bin/python"
+
+
+def against_peers():
+    with tempfile.TemporaryDirectory() as folder:
+        yield screens.against_peers(
+            {name: peer(name, name) for name in ("textual-plotext", "textual-plot")}, folder
+        )
+
+
+def tables():
+    python = peer("statsmodels", "pandas", "statsmodels")
+    subprocess.run([sys.executable, HERE / "tables.py", "--peer-python", python], check=True)
+    return []
+
+
+PARTS = {
+    "peers": against_peers,
+    "views": lambda: [screens.each_view()],
+    "link": lambda: [screens.slow_link()],
+    "long": lambda: [screens.long_runs(), screens.paused()],
+    "responses": lambda: [screens.responses()],
+    "stepping": lambda: stepping.tables(peer("torch", "torch==2.13.0", "numpy")),
+    "tables": tables,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("parts", nargs="*", choices=[[], *PARTS], metavar="PART", help=", ".join(PARTS))
+parser.add_argument("--peers", type=Path, default=HERE.parents[1] / ".venvs", help="default: .venvs")
+arguments = parser.parse_args()
+for part in arguments.parts or PARTS:
+    for headings, rows in PARTS[part]():
+        for row in (headings, ["---"] * len(headings), *rows):
+            print(f"| {' | '.join(row)} |", flush=True)
+        print()
