@@ -2,6 +2,7 @@
 
 import os
 import random
+from unittest.mock import Mock
 
 import pytest
 from driving import asynchronous, using
@@ -41,9 +42,11 @@ STARTS = [
 
 @pytest.mark.parametrize("seed", range(len(STARTS)))
 @asynchronous
-async def test_random_use_never_crashes(seed):
+async def test_random_use_never_crashes(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     dice = random.Random(seed + EVENTS)
     async with using(**STARTS[seed]) as user:
+        user.desk.host = Mock(wraps=user.app, exit=Mock())  # a click may land on quit
         for _ in range(EVENTS):
             roll, (width, height) = dice.random(), user.app.size
             if roll < 0.03:

@@ -62,9 +62,8 @@ def _picture(
         if line.points:
             across, up = line.points[round(line.named_at * (len(line.points) - 1))]
             ink = inks.MUTED if line.slot is None else inks.run_ink(line.slot, bold=True)
-            marker = "" if line.slot is None else marker_of(line.slot)
+            marker = "" if line.slot is None else "•" if line.name else marker_of(line.slot)
             if -0.01 <= x.share(across) <= 1.01 and -0.01 <= y.share(up) <= 1.01:
-                named = f"{marker} {line.name}".strip() if line.name else ""
-                marks.append(labels.Label(*chart.cell(across, up), marker * (line in dots), named, ink))
+                marks.append(labels.Label(*chart.cell(across, up), marker, line.name, ink))
     labels.place(canvas, marks)
     return grid
