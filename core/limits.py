@@ -20,6 +20,7 @@ WORKBOOK_BYTES = 200_000_000
 TABLE_MAGNITUDE = 1e45
 # Up to this many rows × terms, the rows are kept so that the coefficients can be refined.
 REFINED_VALUES = 1_000_000
+
 LECTURE_BYTES = 2_000_000
 SCENES = 500
 SCENE_TEXT = 2000  # characters

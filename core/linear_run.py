@@ -75,7 +75,7 @@ class LinearRun(Run):
                 break
             yield
         if falling.found and falling.cursor <= self._horizon:
-            self.forecast = falling.cursor
+            self._forecast = falling.cursor
             if self.recipe.max_steps is None:
                 self.limit = limits.STEPS
         for _ in rounds:  # with no forecast to trust, keep looking as far as the limit

@@ -31,13 +31,6 @@ def race(settings: Settings, reuse: Iterable[Run] = ()) -> list[Run]:
     return [known.get(recipe) or start(recipe) for recipe in recipes]
 
 
-def forecast(recipe: Recipe) -> int | None:
-    """The step at which a linear method will meet the tolerance, or None if it cannot be said to."""
-    run = start(recipe)
-    run.prepare(0)
-    return run.forecast
-
-
 def arrival(recipe: Recipe, trial_steps: int) -> Generator[None, None, Run]:
     """The run worked out to its end, yielding often. With no forecast, it ends after `trial_steps`."""
     run = start(replace(recipe, max_steps=None if METHODS[recipe.method].tuning else trial_steps))

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from condtui.core import limits, values
-from condtui.core.bases import LOSSES
+from condtui.core.bases import BASES, LOSSES
 from condtui.core.errors import InputError
 from condtui.core.methods import METHODS
+from condtui.core.network import LAYERS
 from condtui.core.problems import PROBLEMS
 from condtui.core.stopping import RULES
 from condtui.core.text import exact
@@ -68,7 +69,7 @@ OPTIONS = by_key(
     Option("problem", one_of(PROBLEMS), "fit", "NAME",
            "fit, bowl, network or table. Default: fit; bowl with --kappa alone; table with --data."),
     Option("basis", list_of(one_of(_ALL_BASES)), (), "A,B",
-           "raw, centered, standardized, orthonormal, custom; for a network plain, normalized, residual."),
+           f"{', '.join(BASES)}; for a network {', '.join(LAYERS)}."),
     Option("method", list_of(one_of(METHODS)), ("gd",), "A,B", ", ".join(METHODS) + "."),
     Option("alpha", or_tuned(values.step_size), None, "SIZE",
            "Step size: a number, a multiple such as 1/L, or tuned (default)."),

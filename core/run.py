@@ -61,8 +61,15 @@ class Run(ABC):
 
     # What only a linear method knows.
     textbook: int | None = None
-    forecast: int | None = None
     approximate = False
+    _forecast: int | None = None
+
+    @property
+    def forecast(self) -> int | None:
+        """The step at which it will meet the tolerance, worked out from the directions."""
+        if self.method.tuning:
+            self.prepare(0)
+        return self._forecast
 
     @abstractmethod
     def _explore(self) -> Iterator[None]:
