@@ -68,6 +68,7 @@ class Modes:
             solved
         )
         self._ringing = np.flatnonzero(self.angles > 0)
+        self._vanishing = np.flatnonzero(self.log_rates < -340)  # roots of zero, which _TINY stood in for
         self._settling = np.flatnonzero((self.angles == 0) & (self._lead != 0))
 
     @property
@@ -79,7 +80,10 @@ class Modes:
         """The error as a multiple of the first, with a row for each step."""
         signs = np.where(steps[:, None] & 1, self.signs, 1.0)
         with np.errstate(over="ignore"):
-            return signs * self._decay(steps) * self._shape(steps)
+            values = signs * self._decay(steps) * self._shape(steps)
+        if self._vanishing.size:
+            values[:, self._vanishing] *= np.abs(values[:, self._vanishing]) > 1e-140
+        return values
 
     def bounds(self, edges: Ints) -> tuple[Floats, Floats]:
         """The least and the greatest size of `at` from each edge to one step past the next.

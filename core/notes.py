@@ -2,6 +2,7 @@
 
 from condtui.core.linear_run import LinearRun
 from condtui.core.run import Run
+from condtui.core.stepped_run import SteppedRun
 from condtui.core.text import count, number
 
 
@@ -38,6 +39,8 @@ def obstacle(run: Run) -> str | None:
 
 def passing_through(run: Run) -> str | None:
     """What follows the first crossing, when the run does not stay within the tolerance."""
+    if isinstance(run, SteppedRun) and run.leaves_at:
+        return f"It only passes through the tolerance: at step {count(run.leaves_at)} it is outside again."
     if not isinstance(run, LinearRun) or not (run.beta or run.unstable) or not run.gauge.at_start:
         return None
     if run.forecast is None:
@@ -54,5 +57,11 @@ def passing_through(run: Run) -> str | None:
     )
 
 
+def weak_search(run: Run) -> str | None:
+    if isinstance(run, SteppedRun) and not run.search_arrived and run.recipe.tol:
+        return "No α met the tolerance within the short search, so another α may do better."
+    return None
+
+
 def notes(run: Run) -> list[str]:
-    return [note for note in (obstacle(run), passing_through(run)) if note]
+    return [note for note in (obstacle(run), passing_through(run), weak_search(run)) if note]

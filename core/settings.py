@@ -55,7 +55,11 @@ class Settings:
     def _check(self) -> None:
         for key in self.given:
             if (applies := OPTIONS[key].problems) and self.problem not in applies:
-                way_out = "--data FILE" if applies == ("table",) else "--problem " + " or ".join(applies)
+                way_out = (
+                    "--data FILE"
+                    if applies == ("table",) and not self.data
+                    else "--problem " + " or ".join(applies)
+                )
                 raise InputError(
                     f"{OPTIONS[key].name} does not apply to the {self.problem}. It needs {way_out}."
                 )

@@ -16,10 +16,10 @@ _ARITHMETIC = 1e9  # multiplications in one race, which shortens it on wide prob
 
 def search_alpha(
     method: Method, coordinates: Coordinates, beta: float, gauge: Gauge, tolerance: float
-) -> Generator[None, None, float]:
-    """The α, to two digits, that meets the tolerance first, or else ends lowest. Yields between blocks."""
+) -> Generator[None, None, tuple[float, bool]]:
+    """The α, to two digits, that meets the tolerance first and True; or else that ends lowest and False."""
 
-    def race(alphas: Floats) -> Generator[None, None, float]:
+    def race(alphas: Floats) -> Generator[None, None, tuple[float, bool]]:
         # Round values can be typed back in, and give the same run.
         alphas = np.unique([float(f"{alpha:.2g}") for alpha in alphas])
         optimizer = Optimizer(method, coordinates, alphas[:, None], beta)
@@ -30,12 +30,12 @@ def search_alpha(
                 readings = np.nan_to_num(gauge(coordinates.errors(optimizer.walk(block))), nan=np.inf)
             arrived = np.flatnonzero(readings.min(axis=1) <= tolerance)
             if arrived.size:
-                return float(alphas[readings[arrived[0]].argmin()])
+                return float(alphas[readings[arrived[0]].argmin()]), True
             if optimizer.step >= np.clip(_ARITHMETIC / cost, 200, _LONGEST_RACE):
-                return float(alphas[readings.min(axis=0).argmin()])
+                return float(alphas[readings.min(axis=0).argmin()]), False
             yield
 
     # These methods move each weight by about α a step, so the way to go sets the scale.
     reach = float(np.abs(coordinates.start).max()) or 1.0
-    coarse = yield from race(reach * np.logspace(-6, 1, 29))
+    coarse, _ = yield from race(reach * np.logspace(-6, 1, 29))
     return (yield from race(coarse * np.logspace(-0.25, 0.25, 17)))

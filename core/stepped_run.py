@@ -14,6 +14,7 @@ from condtui.core.run import TRAIL, Recipe, Run
 from condtui.core.step_search import search_alpha
 from condtui.core.stopping import Status
 
+_AFTERMATH = 200  # steps
 _CHECKPOINT_VALUES = 200_000
 # These methods take bounded steps, so only a reading on its way to overflow means divergence.
 _OVERFLOWING = 1e200
@@ -24,6 +25,8 @@ class SteppedRun(Run):
         super().__init__(recipe)
         self._checkpoints: list[tuple[int, State]] = []
         self._spacing = 1
+        self.search_arrived = True  # False if no α that a search tried met the tolerance while it watched
+        self.leaves_at: int | None = None  # the step at which it is outside the tolerance again
         self._history: list[Samples] = []
         self._held = 0, self.coordinates.start[None]  # a first step, and the positions from there on
         self._replay: Optimizer | None = None
@@ -31,7 +34,7 @@ class SteppedRun(Run):
     def _explore(self) -> Iterator[None]:
         if self.alpha is None and self.method.has_alpha:
             tolerance = self.recipe.tol or 1e-6
-            self.alpha = yield from search_alpha(
+            self.alpha, self.search_arrived = yield from search_alpha(
                 self.method, self.coordinates, self.beta, self.gauge, tolerance
             )
         optimizer = Optimizer(self.method, self.coordinates, self.alpha or 0.0, self.beta)
@@ -47,9 +50,22 @@ class SteppedRun(Run):
             self._hold(first, positions)
             self.reached = first + kept - 1
             if found or self.reached == self.limit:
-                return self._end(found[0] if found else Status.STEP_LIMIT, self.reached)
+                self._end(found[0] if found else Status.STEP_LIMIT, self.reached)
+                break
             yield
             positions = optimizer.walk(min(self._block_size(optimizer.step), self.limit - optimizer.step))
+        if self.converged:
+            yield
+            yield from self._look_past_the_end(optimizer, readings[kept:])
+
+    def _look_past_the_end(self, optimizer: Optimizer, readings: Floats) -> Iterator[None]:
+        """Step on a little, since a method with momentum or a fixed stride may only be passing through."""
+        while not (outside := np.flatnonzero(readings > self.recipe.tol)).size:
+            if optimizer.step >= self.reached + _AFTERMATH:
+                return
+            yield
+            readings = self.gauge(self.coordinates.errors(optimizer.walk(self._block_size(_AFTERMATH))))
+        self.leaves_at = optimizer.step - len(readings) + 1 + int(outside[0])
 
     def _remember(self, optimizer: Optimizer, samples: Samples) -> None:
         self._history.append(samples)

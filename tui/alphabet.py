@@ -19,14 +19,15 @@ def in_ascii(text: str) -> str:
 
 
 def unicode_output() -> bool:
-    """Whether the locale promises UTF-8."""
+    """Whether the locale and standard output both promise UTF-8."""
     if sys.platform == "win32":
         return True
     # Under the C locale Python turns to UTF-8 unasked, though the terminal, or tmux, has not.
     asked = os.environ.get("PYTHONUTF8") == "1" or "utf8" in sys._xoptions or sys.version_info >= (3, 15)
     if sys.flags.utf8_mode and not asked:
         return False
-    return locale.getencoding().lower().replace("-", "") == "utf8"
+    encodings = locale.getencoding(), getattr(sys.stdout, "encoding", None) or "utf-8"
+    return all(encoding.lower().replace("-", "") == "utf8" for encoding in encodings)
 
 
 def unicode_terminal() -> bool:

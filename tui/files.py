@@ -9,6 +9,15 @@ from typing import TextIO
 
 from condtui.core.errors import InputError
 
+_drafts: set[Path] = set()
+
+
+def discard_drafts() -> None:
+    """Remove half-written files, for a process that has no time to unwind."""
+    for draft in _drafts.copy():
+        with suppress(OSError):
+            draft.unlink()
+
 
 @contextmanager
 def whole_file(path: Path, overwrite: bool = False) -> Iterator[TextIO]:
@@ -20,6 +29,7 @@ def whole_file(path: Path, overwrite: bool = False) -> Iterator[TextIO]:
             return
         target = Path(os.path.realpath(path))
         draft = target.with_name(f".condtui-{os.urandom(4).hex()}.part")
+        _drafts.add(draft)
         try:
             with draft.open("x", encoding="utf-8", newline="") as file:
                 yield file
@@ -33,7 +43,6 @@ def whole_file(path: Path, overwrite: bool = False) -> Iterator[TextIO]:
         finally:
             with suppress(OSError):
                 draft.unlink()
-    except BrokenPipeError:
-        raise
+            _drafts.discard(draft)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None

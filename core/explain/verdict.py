@@ -13,7 +13,7 @@ from condtui.core.explain.advice import TUNED_ALPHA, Change
 from condtui.core.explain.fitted import residual_sum
 from condtui.core.explain.motion import Motion, in_columns, last_factors, motions, slowest, steepness
 from condtui.core.linear_run import LinearRun
-from condtui.core.notes import crossed_limit, obstacle, passing_through
+from condtui.core.notes import crossed_limit, obstacle, passing_through, weak_search
 from condtui.core.run import Run
 from condtui.core.stopping import Gauge
 from condtui.core.text import count, counted, number, percent
@@ -127,7 +127,7 @@ def _caveat(run: Run, step: int, changes: Sequence[Change]) -> str:
     tuned = next((change for change in changes if change.name == TUNED_ALPHA), None)
     if linear and tuned and run.converged and run.reached < tuned.steps:
         return f"This α beats the tuned one ({tuned.steps_text}), which is best only for the worst start."
-    return ""
+    return weak_search(run) or ""
 
 
 def _advice(run: Run, changes: Sequence[Change] | None) -> str:

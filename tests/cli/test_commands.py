@@ -2,8 +2,10 @@
 
 import csv
 import os
+import signal
 import subprocess
 import sys
+import time
 
 import plain
 import pytest
@@ -94,6 +96,7 @@ def test_the_network_says_what_it_does_not_show(command):
         ("--angle 30", "does not apply to the fit"),
         ("--kappa 9 --loss mse", "does not apply to the bowl"),
         ("--target y", "--data FILE"),
+        ("--problem fit --data x.csv", "It needs --problem table"),
         ("--problem table", "--data FILE"),
         ("--units tt=2", "Did you mean t?"),
         ("--units t=0", "erase"),
@@ -200,3 +203,26 @@ def test_a_closed_pipe_is_not_an_error_worth_a_traceback():
     with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == -signal.SIGPIPE
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no /dev/full")
+@pytest.mark.parametrize("options", [[], ["--max-steps", "1", "--trace", "-"]])
+def test_a_full_disk_behind_standard_output(options):
+    with open("/dev/full", "w") as full:
+        result = subprocess.run(
+            [sys.executable, "-m", "condtui", "run", *options], stdout=full, stderr=subprocess.PIPE
+        )
+    assert (result.returncode, result.stderr) == (
+        2,
+        b"condtui: Cannot write the output: No space left on device.\n",
+    )
+
+
+def test_a_terminated_trace_leaves_nothing(tmp_path):
+    words = [sys.executable, "-m", "condtui", "run", "--kappa", "1e6", "--trace", tmp_path / "trace.csv"]
+    with subprocess.Popen(words) as process:
+        while not os.listdir(tmp_path) and process.poll() is None:
+            time.sleep(0.01)
+        process.terminate()
+    assert (process.returncode, os.listdir(tmp_path)) == (143, [])

@@ -83,14 +83,13 @@ def test_jumps_stay_accurate_at_the_double_root(kappa):
 
 def test_the_forecast_is_exact_at_kappa_1e8():
     (run,) = race(Settings(kappa=1e8, method="heavy-ball"))
-    run.prepare(0)
     assert not run.approximate
     assert run.forecast == plain.steps(plain.bowl(1e8), "heavy-ball", run.alpha, run.beta, "distance")
 
 
 def test_a_rule_whose_roots_are_both_zero():
     modes = Modes(METHODS["nesterov"], np.array([1.0]), 1.0, 0.5)
-    assert modes.at(np.arange(4))[:, 0] == approx([1, -0.5, 0, 0], abs=1e-13)
+    assert modes.at(np.arange(4))[:, 0] == approx([1, -0.5, 0, 0], rel=1e-12, abs=0)
 
 
 def test_the_smallest_tolerance_is_reached():

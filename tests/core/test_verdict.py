@@ -98,6 +98,11 @@ def test_divergence_names_the_limit_and_the_way_back():
     [
         ({"alpha": "2/L"}, "exactly on the stability limit"),
         ({"alpha": 0}, "never move"),
+        (
+            {"kappa": 100, "method": "adam"},
+            "only passes through the tolerance: at step 2 it is outside again",
+        ),
+        ({"degree": 4, "method": "rmsprop"}, "another α may do better"),
         ({"tol": 0}, "never stops"),
         ({"degree": 15}, "past what double precision resolves"),
         ({"kappa": 9, "start": "0,0"}, "starts at the minimum"),

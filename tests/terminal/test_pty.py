@@ -59,7 +59,9 @@ def test_cells_written_directly_match_a_full_repaint():
         assert cells() == played
 
 
-@pytest.mark.parametrize(("how", "status"), [("\x03", 0), (signal.SIGTERM, 143), (signal.SIGINT, 130)])
+@pytest.mark.parametrize(
+    ("how", "status"), [("\x03", 0), (signal.SIGTERM, 143), (signal.SIGINT, 130), (signal.SIGHUP, 129)]
+)
 def test_every_way_out_restores_the_terminal(how, status):
     with Terminal([*CONDTUI, "--play", "--view", "fit"], delay=0.1) as terminal:
         terminal.wait_until(lambda: terminal.output.count(QUERY) > 3)
@@ -102,6 +104,26 @@ def test_suspend_and_resume():
         terminal.wait_until(lambda: terminal.output.endswith(b"prompt> "))
 
 
+def test_a_suspended_app_can_be_killed():
+    with Terminal(["bash", "--norc", "-i"], env={"HISTFILE": ""}) as terminal:
+        terminal.send("set -b; " + " ".join(CONDTUI) + "\r")
+        terminal.wait_for("paused")
+        terminal.send("\x1a")
+        terminal.wait_until(lambda: b"Stopped" in terminal.output)
+        terminal.send("kill %1\r")
+        terminal.wait_until(lambda: b"Terminated" in terminal.output)
+
+
+def test_a_hang_up_during_a_save_leaves_nothing(tmp_path):
+    with Terminal([*CONDTUI, "--kappa", "1e6"], cwd=tmp_path) as terminal:
+        terminal.wait_for("q quit")
+        terminal.send("x\r")
+        terminal.wait_for("Saving the trace")
+        terminal.hang_up()
+        terminal.process.wait(timeout=2)
+    assert os.listdir(tmp_path) == []
+
+
 def test_a_terminal_that_never_answers_still_plays():
     with Terminal([*CONDTUI, "--play"], (120, 40), answers=False) as terminal:
         terminal.wait_for("playing")
@@ -135,7 +157,8 @@ def test_a_slow_link_drops_frames_and_builds_no_queue():
 
 
 @pytest.mark.parametrize(
-    ("options", "env"), [(["--ascii"], {}), ([], {"LANG": "C"}), ([], {"TERM": "vt100"})]
+    ("options", "env"),
+    [(["--ascii"], {}), ([], {"LANG": "C"}), ([], {"TERM": "vt100"}), ([], {"PYTHONIOENCODING": "latin1"})],
 )
 def test_ascii(options, env):
     with Terminal([*CONDTUI, *options], env=env) as terminal:
@@ -176,9 +199,8 @@ def test_one_blas_thread_unless_the_user_chose(monkeypatch, given, expected):
     from condtui.tui import cli
 
     monkeypatch.setattr(os, "environ", dict(given))
-    monkeypatch.setattr(cli, "execute", lambda words: os.environ.get("OPENBLAS_NUM_THREADS", "unset"))
-    with pytest.raises(SystemExit, match=expected):
-        cli.main()
+    cli.limit_blas_threads()
+    assert os.environ.get("OPENBLAS_NUM_THREADS", "unset") == expected
 
 
 def test_the_whole_lecture_with_a_clicker():

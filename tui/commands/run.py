@@ -45,6 +45,7 @@ def run(as_json: bool, trace_path: str | None, **options: object) -> None:
         trace.check_size(runs)
         if trace_path == "-":
             sys.stdout.writelines(trace.trace_text(runs))
+            sys.stdout.flush()
             return
         with whole_file(Path(trace_path), overwrite=True) as file, progress_bar("writing") as progress:
             file.writelines(trace.trace_text(runs, progress))

@@ -22,7 +22,7 @@ def place(canvas: Grid, labels: Sequence[Label]) -> None:
     # Covering a curve or a word is a pity; covering another label is ruled out.
     cells = canvas.cells
     cost = (cells >> 8 == BRAILLE >> 8) * 2 + (cells != BLANK) * 0.1 + ((cells > BLANK) & (cells < 0x7F)) * 4
-    for label in labels:
+    for label in reversed(labels):  # where points coincide, the first shows
         if label.marker and 0 <= label.y < canvas.height and 0 <= label.x < canvas.width:
             canvas.put(label.x, label.y, label.marker, label.ink)
             cost[label.y, label.x] = 1000

@@ -5,6 +5,7 @@ from math import log2
 
 from condtui.core.explain.advice import Change, changes
 from condtui.core.explain.verdict import verdict
+from condtui.core.notes import notes
 from condtui.core.problems import design_of, remarks
 from condtui.core.settings import Settings
 from condtui.tui.drawing import inks
@@ -41,8 +42,8 @@ def draw(grid: Grid, frame: Frame) -> None:
         grid.put_spans(1, y, line)
     found = frame.studies.latest(changes, frame.settings, frame.followed.run.recipe)
     room = grid.width - 2, grid.height - len(remark), grid.ascii
-    known = None if found is None else tuple(found)
-    for y, line in enumerate(_lines(frame.settings, frame.followed, reading_step(frame), known, *room)):
+    known = None if found is None else tuple(found), tuple(notes(frame.followed.run))
+    for y, line in enumerate(_lines(frame.settings, frame.followed, reading_step(frame), *known, *room)):
         grid.put_spans(1, y, line)
 
 
@@ -52,6 +53,7 @@ def _lines(
     racer: Racer,
     step: int,
     found: tuple[Change, ...] | None,
+    notes: tuple[str, ...],  # these can arrive late, and must then not find the old words cached
     width: int,
     height: int,
     ascii_only: bool,

@@ -1,7 +1,6 @@
 """The app: hands keys to the desk, and frames from the desk to the regions."""
 
 import asyncio
-import signal
 import sys
 from dataclasses import replace
 from time import perf_counter
@@ -74,9 +73,6 @@ class CondApp(App[None], inherit_bindings=False):
         yield from (self._cover, self._bars[1])
 
     def on_mount(self) -> None:
-        if sys.platform != "win32" and not self.is_headless:
-            for number in (signal.SIGTERM, signal.SIGINT):
-                asyncio.get_running_loop().add_signal_handler(number, self.exit, None, 128 + number)
         self.app_resume_signal.subscribe(self, lambda _: self.redraw())
         self.desk.work(perf_counter() + 0.05)
         self.paint()

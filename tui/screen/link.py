@@ -22,6 +22,7 @@ from textual.message import Message
 from condtui.tui.drawing.escapes import changes
 from condtui.tui.drawing.grid import Grid
 from condtui.tui.drawing.inks import Palette
+from condtui.tui.files import discard_drafts
 
 QUERY = "\x1b[6n"
 _QUERY_EVERY = 500  # bytes
@@ -93,6 +94,8 @@ class PacedDriver(LinuxDriver):
         self.window = Window()
         self.drawing = False
         self._shown: tuple[Grid, Palette] | None = None
+        endings = signal.SIGTERM, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP
+        self._endings = [number for number in endings if signal.getsignal(number) != signal.SIG_IGN]
         threading.Thread(target=self._watch_for_hangup, daemon=True).start()
 
     def show(self, grid: Grid, palette: Palette) -> None:
@@ -122,6 +125,14 @@ class PacedDriver(LinuxDriver):
             super().start_application_mode()  # type: ignore[no-untyped-call]
             self.forget_screen()
             self.drawing = self._key_thread is not None and self._key_thread.is_alive()
+        for number in self._endings if self.drawing else ():
+            self._loop.add_signal_handler(number, self._app.exit, None, 128 + number)
+
+    def stop_application_mode(self) -> None:
+        super().stop_application_mode()
+        # With the terminal restored a signal may simply kill, as `kill %1` must a suspended app.
+        for number in self._endings:
+            signal.signal(number, signal.SIG_DFL)
 
     def disable_input(self) -> None:
         """Collect the answers still due, which the shell would otherwise get as typing."""
@@ -140,4 +151,5 @@ class PacedDriver(LinuxDriver):
             sleep(0.5)
             if not os.isatty(self.fileno):
                 break
+        discard_drafts()
         os._exit(128 + signal.SIGHUP)
