@@ -51,11 +51,7 @@ class LinearRun(Run):
     def settling(self) -> tuple[int, bool] | None:
         """The step from which the run stays within the tolerance, and whether that is exact or a bound."""
         tolerance, horizon = self.recipe.tol, self._horizon
-        if (
-            not tolerance
-            or self.unstable
-            or self.curve.at(np.array([horizon - 1, horizon])).max() > tolerance
-        ):
+        if not tolerance or not self.curve.at(np.array([horizon - 1, horizon])).max() <= tolerance:
             return None
         sweep = Sweep(self.curve, tolerance, above=True, origin=horizon, end=0)
         exact = all(sweep.effort < _SETTLING_EFFORT for _ in sweep) or sweep.found

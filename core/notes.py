@@ -37,24 +37,33 @@ def obstacle(run: Run) -> str | None:
     return None
 
 
+def only_passes(run: Run) -> bool:
+    """Whether a run that has met the tolerance is known to leave it again."""
+    if not isinstance(run, LinearRun):
+        return isinstance(run, SteppedRun) and run.leaves_at is not None
+    if run.forecast is None or not (run.beta or run.unstable) or run.approximate:
+        return False
+    return run.settling is None or (run.settling[1] and run.settling[0] > run.forecast)
+
+
 def passing_through(run: Run) -> str | None:
-    """What follows the first crossing, when the run does not stay within the tolerance."""
-    if isinstance(run, SteppedRun) and run.leaves_at:
-        return f"It only passes through the tolerance: at step {count(run.leaves_at)} it is outside again."
+    """What follows the first crossing, when the run does not simply stay within the tolerance."""
+    if only_passes(run):
+        if isinstance(run, SteppedRun) and run.leaves_at:
+            return (
+                f"It only passes through the tolerance: at step {count(run.leaves_at)} it is outside again."
+            )
+        if isinstance(run, LinearRun) and run.settling:
+            first, last = run.count_text(run.forecast), count(run.settling[0])
+            return f"It only passes through the tolerance at step {first}, and settles at {last}."
+        return "It only passes through the tolerance, and never settles."
     if not isinstance(run, LinearRun) or not (run.beta or run.unstable) or not run.gauge.at_start:
         return None
-    if run.forecast is None:
-        return f"It settles by step {count(run.settling[0])}." if run.settling else None
-    if run.settling is None:
-        return "It only passes through the tolerance, and never settles."
-    step, exact = run.settling
-    if step <= run.forecast or run.approximate:
-        return None
-    if not exact:
-        return f"It may only pass through the tolerance; it settles by step {count(step)}."
-    return (
-        f"It only passes through the tolerance at step {count(run.forecast)}, and settles at {count(step)}."
-    )
+    if run.unstable and run.settling:
+        return f"It arrives only because it starts with no steep error: {crossed_limit(run)}."
+    if run.settling and (run.forecast is None or not (run.settling[1] or run.approximate)):
+        return f"It settles by step {count(run.settling[0])}."
+    return None
 
 
 def weak_search(run: Run) -> str | None:

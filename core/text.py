@@ -12,6 +12,12 @@ def plain(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def shortened(name: str, most: int) -> str:
+    """A user's name for a column, cut in the middle, since long ones tend to differ at the end."""
+    name, half = plain(name), max(1, (most - 1) // 2)
+    return name if len(name) <= most else f"{name[:half]}…{name[-half:]}"
+
+
 def number(value: float, digits: int = 4) -> str:
     """`value` to `digits` significant digits: 504.5, 0.0028, 1e-6, 2.56e13."""
     if not math.isfinite(value):
@@ -42,16 +48,20 @@ def counted(amount: int, noun: str = "step", approximate: bool = False) -> str:
     return f"{count(amount, approximate)} {noun}{'' if amount == 1 else 's'}"
 
 
-def factor(value: float) -> str:
-    """A per-step factor, with enough digits to tell it from 1: 0.82, −0.996, (1−2e-9)."""
+def factor(value: float, log_size: float | None = None) -> str:
+    """A per-step factor, with enough digits to tell it from 1: 0.82, −0.996, (1−2e-9).
+
+    The logarithm of its size, where that is known, tells a factor that has rounded to 1 from 1.
+    """
     sign, size = "−" if value < 0 else "", abs(value)
-    gap = abs(size - 1)
+    excess = size - 1 if log_size is None or size >= 2 else math.expm1(log_size)
+    gap = abs(excess)
     if size < 0.005:
         return "0"
     if size >= 100 or gap == 0:
         return sign + number(size, 3)
     if gap < 1e-4:
-        return f"{sign}(1{'−' if size < 1 else '+'}{number(gap, 1)})"
+        return f"{sign}(1{'−' if excess < 0 else '+'}{number(gap, 1)})"
     return f"{sign}{size:.{max(2, math.ceil(-math.log10(gap)))}f}"
 
 

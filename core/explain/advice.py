@@ -54,6 +54,6 @@ def changes(settings: Settings, recipe: Recipe) -> Iterator[list[Change] | None]
     for name, changed, solves in _candidates(settings, recipe):
         run = yield from arrival(changed, _TRIAL_STEPS)
         if run.converged:
-            found.append(Change(name, run.reached, run.steps_text, solves))
+            found.append(Change(name, run.reached, run.steps_text, solves or run.reached <= 1))
         yield None
     yield sorted(found, key=lambda change: change.steps)

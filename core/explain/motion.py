@@ -8,7 +8,7 @@ from condtui.core.arrays import Bools, Floats
 from condtui.core.linear_run import LinearRun
 from condtui.core.quadratic import Quadratic
 from condtui.core.run import Run
-from condtui.core.text import plain
+from condtui.core.text import shortened
 
 
 class Motion(StrEnum):
@@ -17,6 +17,7 @@ class Motion(StrEnum):
     BOUNCES = "bounces"
     CRAWLS = "crawls"
     FALLS = "falls"
+    CLIMBS = "climbs"  # for a while, under a method with no fixed factors
 
 
 def slowest(run: LinearRun) -> Bools:
@@ -60,7 +61,7 @@ def in_columns(bowl: Quadratic, index: int) -> str:
     shown = sorted(carrying[:3])
     text = ""
     for column in shown:
-        name = plain(bowl.names[column])
+        name = shortened(bowl.names[column], 18)
         joint = " + " if parts[column] * parts[shown[0]] > 0 else " − "
-        text += joint * bool(text) + (name if len(name) <= 24 else name[:23] + "…")
+        text += joint * bool(text) + name
     return text + " …" * (len(carrying) > 3)

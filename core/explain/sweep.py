@@ -59,7 +59,7 @@ def sweep_for(settings: Settings, column: str) -> Sweep:
         moral = "A step size for each coordinate mends scale, and cannot mend correlation."
         angles = (0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 45)
         values = tuple(sorted({*angles, *(90 - angle for angle in angles)}))
-        title = "κ that a method feels, against the bowl's angle"
+        title = "κ against the bowl's angle"
         turned = settings.angle if settings.angle == 90 else settings.angle % 90
         return Sweep(title, moral, values, False, "°", turned, rest.change(angle=None), "", _by_angle)
     if settings.problem == "network":

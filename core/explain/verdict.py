@@ -1,6 +1,5 @@
 """A run's state in words: where the error is, how it moves, and what would help."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -18,23 +17,21 @@ from condtui.core.run import Run
 from condtui.core.stopping import Gauge
 from condtui.core.text import count, counted, number, percent
 
+_SHORT_RUN = 20  # steps
 _ROUTE = {Motion.BOUNCES: "bounces across", Motion.CRAWLS: "crawls along", Motion.RINGS: "rings along"}
 
 
 @dataclass(frozen=True)
 class Verdict:
     state: str
-    caveat: str  # where the simple story would mislead
-    advice: str
-    detail: str  # the first to go when room is short
-
-    @property
-    def brief(self) -> str:
-        """The state without its shares."""
-        return re.sub(r": [<\d.]+% of the [a-z ]+\)", ")", self.state)
+    brief: str  # the state without its shares, for when room is short
+    caveat: str = ""  # where the simple story would mislead
+    advice: str = ""
+    finish: str = ""
+    detail: str = ""  # what the finish leaves unsaid
 
     def __str__(self) -> str:
-        return " ".join(filter(None, (self.state, self.caveat, self.advice, self.detail)))
+        return " ".join(filter(None, (self.state, self.caveat, self.advice, self.finish, self.detail)))
 
 
 class _Group(NamedTuple):
@@ -50,23 +47,33 @@ def verdict(run: Run, step: int, changes: Sequence[Change] | None, design: Desig
     """`changes` is None while they are being worked out."""
     step = run.clamp(step)
     if not run.gauge.at_start:
-        return Verdict("It starts at the minimum, so there is nothing to do.", "", "", "")
-    caveat = _caveat(run, step, changes or [])
-    return Verdict(_state(run, step), caveat, _advice(run, changes), _detail(run, step, design))
+        return Verdict("It starts at the minimum, so there is nothing to do.", "It starts at the minimum.")
+    simple = _simple_state(run)
+    state, brief = (simple, simple) if simple else _state(run, step)
+    caveat, advice = _caveat(run, step, changes or []), _advice(run, changes)
+    if not (run.converged and run.over_by(step)):
+        return Verdict(state, brief, caveat, advice)
+    finish = f"It met {run.recipe.stop} ≤ {number(run.recipe.tol, 3)} at step {run.steps_text}."
+    return Verdict(state, brief, caveat, advice, finish, _detail(run, design))
 
 
-def _state(run: Run, step: int) -> str:
+def _simple_state(run: Run) -> str:
+    """For a run that needs no account of its directions."""
     felt = run.coordinates.felt
     if isinstance(run, LinearRun) and run.unstable and not run.converged:
         steep = in_columns(felt, len(felt.eigenvalues) - 1)
         return f"It diverges along the steep direction ({steep}): {crossed_limit(run)}."
-    if run.converged and run.reached == 1 and not run.beta:
+    if run.converged and run.reached == 1 and not (run.beta and isinstance(run, LinearRun)):
         even = felt.kappa < 1 + 1e-9
         seen = "Once preconditioned, every" if run.method.per_coordinate else "Every"
         reason = f"{seen} direction is equally steep, so one step size suits them all. " * even
         return reason + "It meets the tolerance in one step."
-    if run.alpha == 0:
-        return "It stands still."
+    return "It stands still." if run.alpha == 0 else ""
+
+
+def _state(run: Run, step: int) -> tuple[str, str]:
+    """With the directions' shares, and without."""
+    felt = run.coordinates.felt
     # The last step may have left nothing but rounding to describe.
     step = max(0, step - 1) if run.over_by(step) and run.reading(step) < run.recipe.tol * 1e-3 else step
     kinds: Sequence[Motion | None]
@@ -76,7 +83,7 @@ def _state(run: Run, step: int) -> str:
         bowl, errors, kinds = run.quadratic, run.errors(step), _observed(run, step)
     loss, distance = (Gauge(bowl, rule).shares(errors) for rule in ("loss", "distance"))
     if not loss.any():
-        return "It has reached the minimum, as closely as a float can tell."
+        return "It has reached the minimum, as closely as a float can tell.", "It has reached the minimum."
     scaled = "scaled " * (bowl is not run.quadratic)
     groups = []
     for kind in dict.fromkeys(kinds):
@@ -92,23 +99,28 @@ def _state(run: Run, step: int) -> str:
     def rank(group: _Group) -> tuple[bool, bool, float]:
         return group.total > 0.5, group.kind in pacing, group.total
 
-    clauses = []
+    full, brief = [], []
     for total, kind, shares, measure in sorted(groups, key=rank, reverse=True)[:2]:
         if total >= 0.005 or (total and kind in pacing):
-            leader = int(shares.argmax())
-            place = steepness(bowl, leader)
-            one = f"{'a' if place in ('middle', '') else 'the'} {place} direction".replace("  ", " ")
-            where = f"{one} (" if shares[leader] >= 0.9 * total else "several directions (chiefly "
+            leader, share = int(shares.argmax()), f"{percent(total)} of the {measure}"
+            place, columns = steepness(bowl, leader), in_columns(bowl, leader)
             route = _ROUTE.get(kind, f"{kind} along") if kind else "has its error along"
-            clauses.append(f"{route} {where}{in_columns(bowl, leader)}: {percent(total)} of the {measure})")
-    return f"It {' and '.join(clauses)}."
+            if shares[leader] >= 0.9 * total:
+                one = f"{'a' if place in ('middle', '') else 'the'} {place} direction".replace("  ", " ")
+                full.append(f"{route} {one} ({columns}: {percent(shares[leader])} of the {measure})")
+                brief.append(f"{route} {one} ({columns})")
+            else:
+                full.append(f"{route} several directions (together {share}, led by {columns})")
+                brief.append(f"{route} several directions (led by {columns})")
+    return f"It {' and '.join(full)}.", f"It {' and '.join(brief)}."
 
 
 def _observed(run: Run, step: int) -> list[Motion | None]:
-    """For a method with no fixed factors: what the latest step did."""
+    """For a method with no fixed factors: what the latest step did. A short run has no habits to name."""
     factors = last_factors(run, step)
-    order = [None, Motion.BOUNCES, Motion.CRAWLS, Motion.FALLS]
-    return [order[index] for index in np.select([np.isnan(factors), factors < 0, factors > 0.8], range(3), 3)]
+    cases = [np.isnan(factors) | run.over_by(_SHORT_RUN), factors < 0, factors > 1, factors >= 0.9]
+    order = [None, Motion.BOUNCES, Motion.CLIMBS, Motion.CRAWLS, Motion.FALLS]
+    return [order[index] for index in np.select(cases, range(4), 4)]
 
 
 def _caveat(run: Run, step: int, changes: Sequence[Change]) -> str:
@@ -148,12 +160,10 @@ def _advice(run: Run, changes: Sequence[Change] | None) -> str:
     return f"Best change: {best.name}, {best.steps_text} step{'s' * (best.steps != 1)}{alternative}."
 
 
-def _detail(run: Run, step: int, design: Design | None) -> str:
-    if not (run.converged and run.over_by(step)):
-        return ""
-    met = f"It met {run.recipe.stop} ≤ {number(run.recipe.tol, 3)} at step {run.steps_text}"
-    if design and (reached := number(residual_sum(design, run, step), 5)) != (exact := number(design.rss, 5)):
-        return f"{met}, near the exact fit but not on it (RSS {reached}, not {exact})."
+def _detail(run: Run, design: Design | None) -> str:
     if run.beta and run.textbook and run.reached > run.textbook and not run.approximate:
-        return f"{met}; the textbook's {count(run.textbook)} assumes the full rate from the first step."
-    return met + "."
+        return f"The textbook's {count(run.textbook)} assumes the full rate from the first step."
+    if design:
+        reached, exact = number(residual_sum(design, run, run.reached), 5), number(design.rss, 5)
+        return f"Its RSS is {reached}; the exact fit's is {exact}." * (reached != exact)
+    return ""

@@ -77,6 +77,10 @@ def test_numbers_read_back(value):
     assert float(exact(value)) == value
 
 
+def test_a_factor_that_rounds_to_one_is_told_from_it():
+    assert factor(1.0, -1e-22) == "(1−1e-22)"
+
+
 def test_numbers_are_short_and_never_round_to_the_edge():
     assert [number(x) for x in (504.54, 1e-6, 2.5598e13, 69078.0, 0.0028)] == [
         "504.5",

@@ -56,7 +56,7 @@ def test_4_the_tuned_step_is_not_always_the_best():
 
 
 def test_5_a_stopped_run_is_not_the_exact_fit():
-    assert "RSS 0.19384, not 0.19362" in said(1742)
+    assert "Its RSS is 0.19384; the exact fit's is 0.19362" in said(1742)
 
 
 def test_6_a_rise_under_momentum_is_not_divergence():
@@ -103,6 +103,11 @@ def test_divergence_names_the_limit_and_the_way_back():
             "only passes through the tolerance: at step 2 it is outside again",
         ),
         ({"degree": 4, "method": "rmsprop"}, "another α may do better"),
+        (
+            {"kappa": 100, "start": "1,0", "alpha": "3/L", "method": "gd"},
+            "only because it starts with no steep error",
+        ),
+        ({"kappa": 100, "method": "cg"}, "has its error along"),
         ({"tol": 0}, "never stops"),
         ({"degree": 15}, "past what double precision resolves"),
         ({"kappa": 9, "start": "0,0"}, "starts at the minimum"),
@@ -112,6 +117,17 @@ def test_divergence_names_the_limit_and_the_way_back():
 )
 def test_plain_statements(options, statement):
     assert statement in said(100, **options)
+
+
+def test_a_share_of_several_directions_is_not_put_on_one():
+    words = said(200, kappa=100, dim=50, method="gd")
+    assert "several directions (together" in words and "led by w1)" in words
+
+
+def test_a_lucky_first_step_is_no_slope():
+    assert last(scaling.steps_against_kappa(Settings(problem="bowl", method="adam"), "raw", 3)) == {
+        "adam": ()
+    }
 
 
 def test_the_scaling_study_finds_kappa_and_its_root():
