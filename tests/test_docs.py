@@ -79,7 +79,7 @@ def test_the_example_lecture_loads(tmp_path):
     (tmp_path / "example.toml").write_text(
         re.search("```toml\n(.*?)```", page("lecturing.md"), re.S)[1], "utf-8"
     )
-    assert script.load(tmp_path / "example.toml").scenes[0].pin.kappa == 20
+    assert script.load(tmp_path / "example.toml").scenes[0].pin == {"kappa": 20}
 
 
 def test_every_option_key_field_and_placeholder_is_documented(command):

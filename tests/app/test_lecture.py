@@ -55,9 +55,21 @@ async def test_counts_are_hidden_until_the_reveal_and_follow_the_controls():
         assert "the run took 691 steps" in user.prose and "█" in user.text
         revealed = user.text
         await user.press("tab", "right")
-        assert "the run took 1382 steps" in user.prose and "0 restores" in user.text
+        assert "the run took 1382 steps" in user.prose and "press 0 to restore" in user.text
         await user.press("0")
         assert user.text == revealed
+
+
+@asynchronous
+async def test_a_scenes_grey_run_and_controls_keep_to_its_point():
+    async with using(lecture=BUILT_IN, scene=5) as user:
+        await user.press(*["pagedown"] * 3, "tab", "right", "right", "right")
+        assert "It takes 691, against 691" in user.prose
+        await user.click("network")
+        assert "This scene is about the bowl" in user.text
+    async with using(lecture=BUILT_IN, scene=11) as user:
+        await user.press(*["pagedown"] * 3, "tab", *["left"] * 9)
+        assert "It takes 1, and plain descent 691" in user.prose
 
 
 @asynchronous

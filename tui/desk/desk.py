@@ -32,7 +32,7 @@ class Desk:
         self.host: Host = host
         self.session: Session = session
         self.presenter: Presenter | None = presenter
-        self.panel: Panel = Panel(session)
+        self.panel: Panel = Panel(session, lambda: panes_in(self.arrangement))
         self.sheet: Sheet | None = None
         self.notice: tuple[str, bool] | None = None
         self.job: Iterator[object] | None = None  # a save under way

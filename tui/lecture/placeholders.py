@@ -170,7 +170,10 @@ def fill(
     runs: dict[object, Run] = {}
     values: dict[Reference, Value] = {}
     for reference in {reference for placeholder in placeholders for reference in placeholder}:
-        source = pin if reference.pinned and pin else settings
+        source = pin if reference.pinned else settings
+        if source is None:
+            values[reference] = _number(None)
+            continue
         basis, method = reference.basis or source.basis[0], reference.method or source.method[0]
         if reference.field in SETTING_FIELDS:
             values[reference] = _setting(source, reference.field)

@@ -77,7 +77,7 @@ class Presenter:
         scene = self.scene
         display = self._in_this_room(Display()).with_options(scene.settings, **scene.display)
         display = replace(display, ascii=display.ascii or self._session.display.ascii)
-        self._session.restore(Snapshot(scene.settings, display, (scene.pin,) if scene.pin else ()))
+        self._session.restore(Snapshot(scene.settings, display, variation=scene.pin))
         self._act()
 
     def _act(self) -> None:
@@ -97,9 +97,12 @@ class Presenter:
         digits = self._digits()
         templates = (*scene.text, *scene.question, *scene.answer, *(value for _, value in digits))
         wanted = tuple(piece for piece in templates if not isinstance(piece, str))
-        filled = session.studies.latest(fill, wanted, session.settings, scene.pin, first=0.05) or {}
+        filled = session.studies.latest(fill, wanted, session.settings, session.varied, first=0.05) or {}
 
         def prose(template: Template) -> Prose:
+            if template and session.settings.problem != scene.settings.problem:
+                elsewhere = f"This scene is about the {scene.settings.problem}. Press 0 to go back to it."
+                return () if template is scene.question else ((elsewhere, False),)
             return tuple(
                 (piece, False) if isinstance(piece, str) else (filled.get(piece, "…"), True)
                 for piece in template
@@ -116,7 +119,8 @@ class Presenter:
             beat=self.beat,
             next="" if upcoming == "show" and self.index + 1 == scenes else _NEXT[upcoming],
             figures=tuple(
-                Figure(caption, filled.get(value, "…"), self._slot(value)) for caption, value in digits
+                Figure(caption, filled.get(value, "…"), self._hidden(value), self._slot(value))
+                for caption, value in digits
             ),
             guessing=bool(scene.question) and self.beat != "reveal",
             strayed=session.settings != scene.settings or self.own_view,
@@ -129,6 +133,11 @@ class Presenter:
             (racer.label, (Reference("steps", racer.run.basis, racer.run.recipe.method),))
             for racer in self._session.racers[:4]
         )
+
+    def _hidden(self, placeholder: Placeholder) -> bool:
+        """Until the reveal, unless the words on screen give it already."""
+        said = self.scene.text + self.scene.question * (self.beat != "show")
+        return self.beat != "reveal" and placeholder not in said
 
     def _slot(self, placeholder: Placeholder) -> int | None:
         reference, settings = placeholder[0], self._session.settings

@@ -34,7 +34,7 @@ class Scene:
     panes: tuple[str, ...]  # empty to show the view's own
     digits: tuple[tuple[str, Placeholder], ...] | None  # captions and values; None is each run's steps
     settings: Settings
-    pin: Settings | None
+    pin: Mapping[str, object] | None  # the options that differ for the grey runs
     display: Mapping[str, object]  # the display options that it names
 
 
@@ -135,13 +135,11 @@ def _words(table: Mapping[str, Any], key: str) -> str:
     return text
 
 
-def _settings(options: Mapping[str, Any], folder: Path) -> Settings:
+def _options(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    options = {key: value for key, value in table.items() if key in OPTIONS}
     if "data" in options:
-        name = OPTIONS["data"].parse(options["data"])
-        options = {**options, "data": str(folder / name.replace("\\", "/"))}
-    settings = Settings(**options)
-    race(settings)  # reads the table, and finds what only the data can show
-    return settings
+        options["data"] = str(folder / OPTIONS["data"].parse(options["data"]).replace("\\", "/"))
+    return options
 
 
 def _scene(table: Mapping[str, Any], folder: Path) -> Scene:
@@ -149,15 +147,14 @@ def _scene(table: Mapping[str, Any], folder: Path) -> Scene:
     title = " ".join(_words(table, "title").split())
     if not title:
         raise InputError("title is missing.")
-    options = {key: value for key, value in table.items() if key in OPTIONS}
-    settings, pin = _settings(options, folder), None
+    settings, pin = Settings(**_options(table, folder)), None
+    race(settings)  # reads the table, and finds what only the data can show
     if "pinned" in table:
         if not isinstance(table["pinned"], dict):
             raise InputError("pinned must be a table of options, such as pinned = { kappa = 10 }.")
         with _within("pinned"):
-            pin = _settings(
-                {"problem": settings.problem, **options, **_known_keys(table["pinned"], OPTIONS)}, folder
-            )
+            pin = _options(_known_keys(table["pinned"], OPTIONS), folder)
+            race(settings.change(**pin))
     display = {key: value for key, value in table.items() if key in DISPLAY_OPTIONS}
     Display().with_options(settings, **display)
     prose = []

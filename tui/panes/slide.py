@@ -30,7 +30,7 @@ def story_height(slide: Slide, width: int, ascii_only: bool) -> int:
 def story(grid: Grid, frame: Frame) -> None:
     slide = frame.slide
     assert slide is not None
-    end = grid.put_right(grid.width - 1, 0, "changed: 0 restores" if slide.strayed else "", inks.BAD)
+    end = grid.put_right(grid.width - 1, 0, "changed: press 0 to restore" if slide.strayed else "", inks.BAD)
     x = grid.put(1, 0, f" {slide.position} ", inks.SELECTED)
     grid.put(x + 1, 0, slide.title, inks.STRONG, end - x - 2)
     for y, line in enumerate(_pages(slide, grid.width, grid.ascii)[slide.beat], 1):
@@ -46,7 +46,7 @@ def figures(grid: Grid, frame: Frame) -> None:
     shown = frame.slide.figures
     # Each gets what its number needs, and an equal share of what is left.
     needs = [max(digits.width_of(figure.value), grid.measure(figure.caption) + 2) + 2 for figure in shown]
-    if sum(needs) > grid.width or max(needs) * len(shown) <= grid.width or frame.slide.beat != "reveal":
+    if sum(needs) > grid.width or max(needs) * len(shown) <= grid.width:
         needs = [0] * len(shown)
     spare = (min(grid.width, 50 * len(shown)) - sum(needs)) // len(shown)
     left = (grid.width - sum(needs) - spare * len(shown)) // 2
@@ -54,7 +54,8 @@ def figures(grid: Grid, frame: Frame) -> None:
         width = need + spare
         area, left = grid.part(left, 0, width, grid.height), left + width
         ink = inks.STRONG if figure.slot is None else inks.run_ink(figure.slot, bold=True)
-        revealed = frame.slide.beat == "reveal"
-        digits.put_large(area.part(1, 0, width - 2, area.height - 1), figure.value if revealed else "?", ink)
+        digits.put_large(
+            area.part(1, 0, width - 2, area.height - 1), "?" if figure.hidden else figure.value, ink
+        )
         marker = "" if figure.slot is None else marker_of(figure.slot) + " "
         area.put_centered(area.height - 1, marker + figure.caption, ink)

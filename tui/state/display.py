@@ -11,7 +11,7 @@ from condtui.tui.state.views import VIEWS
 # fmt: off
 DISPLAY_OPTIONS = by_key(
     Option("play", values.flag, False, "", "Start playing."),
-    Option("speed", values.real(0.1, 1e12), 60.0, "N", "Steps a second (60)."),
+    Option("speed", values.real(0.1, 1e15), 60.0, "N", "Steps a second (60)."),
     Option("fps", values.real(1, 240), 60.0, "N", "Frames a second, at most (60)."),
     Option("step", values.whole(0, limits.STEPS), 0, "N", "Open at this step."),
     Option("view", values.one_of(VIEWS), "loss", "NAME", ", ".join(VIEWS) + "."),

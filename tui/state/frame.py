@@ -20,6 +20,7 @@ class Figure:
 
     caption: str
     value: str
+    hidden: bool
     slot: int | None  # of the run that it is about
 
 

@@ -13,8 +13,8 @@ MAP = "map"  # the one pane that takes the arrows
 
 
 class Panel:
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, session: Session, panes: Callable[[], list[str]]) -> None:
+        self._session, self._panes = session, panes  # those on screen
         self._focus = MAP if session.display.view == MAP else ""
         self.called = False  # Tab has asked for controls that the screen would otherwise leave out
         self.editor: Editor | None = None
@@ -23,7 +23,7 @@ class Panel:
     @property
     def sections(self) -> tuple[Section, ...]:
         session, run = self._session, self._session.followed.run
-        sweeping = session.display.view == "sweep"
+        sweeping = "sweep" in self._panes()
         return sections(session.settings, run, run.alpha, session.problems, session.column, sweeping)
 
     @property
@@ -32,7 +32,7 @@ class Panel:
 
     @property
     def focus(self) -> str:
-        if self._focus in self._controls or self._focus == MAP == self._session.display.view:
+        if self._focus in self._controls or (self._focus == MAP and MAP in self._panes()):
             return self._focus
         return self._section("Controls").controls[0].key
 
@@ -54,7 +54,7 @@ class Panel:
         for key in self._controls:
             groups.setdefault(key.partition(":")[0], key)
         order = list(groups)
-        if self._session.display.view == MAP:
+        if MAP in self._panes():
             order.insert(order.index(self._section("Controls").controls[0].key), MAP)
         group = order[(order.index(self.focus.partition(":")[0]) + way) % len(order)]
         self.focus_on(groups.get(group, MAP))

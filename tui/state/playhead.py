@@ -9,7 +9,7 @@ from condtui.core import limits
 from condtui.core.run import Run
 
 END = limits.STEPS + 1
-SPEEDS = (1, 2, 5, 15, 30, 60, 150, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, 1e6, 1e7, 1e8, 1e9, 1e12)
+SPEEDS = (1, 2, 5, 15, 30, 60, 150, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, *(10.0**k for k in range(6, 16)))
 # A run with no forecast is stepped this far before it is shown, so that the axes can hold still.
 LOOKAHEAD = 10_000
 

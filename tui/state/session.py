@@ -1,8 +1,11 @@
 """The state of one sitting: settings → runs → playhead."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import perf_counter
 
+from condtui.core.errors import InputError
 from condtui.core.lineup import race
 from condtui.core.problems import design_of
 from condtui.core.settings import Settings
@@ -22,6 +25,7 @@ class Snapshot:
     settings: Settings
     display: Display
     pins: tuple[Settings, ...] = ()
+    variation: Mapping[str, object] | None = None  # changes that give one more pin, whatever the settings
 
 
 class Session:
@@ -38,10 +42,10 @@ class Session:
     def snapshot(self) -> Snapshot:
         head = self.playhead
         display = replace(self.display, step=head.goal, play=head.playing, speed=head.speed)
-        return Snapshot(self.settings, display, self.pins)
+        return Snapshot(self.settings, display, self.pins, self._variation)
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.display, self.pins = snapshot.display, snapshot.pins
+        self.display, self.pins, self._variation = snapshot.display, snapshot.pins, snapshot.variation
         self.playhead = Playhead(self.display.step, playing=self.display.play, speed=self.display.speed)
         self.adopt(snapshot.settings)
 
@@ -52,7 +56,8 @@ class Session:
         self.settings = self._by_problem[settings.problem] = settings
         self.racers = racers_of(settings, runs)
         ghosts = {}
-        for pin in self.pins:
+        self.varied = self._varied()
+        for pin in (*self.pins, *filter(None, [self.varied])):
             # Curves can be compared only under one stopping rule.
             pinned = pin.change(stop=settings.stop, tol=settings.tol)
             for racer in racers_of(pinned, race(pinned, [*known, *runs])):
@@ -63,6 +68,13 @@ class Session:
             self.show(view="loss")
         self.ready_at = perf_counter() if self.ready else self.ready_at
         self.ready, self.playhead.done, self.changed_at = False, False, perf_counter()
+
+    def _varied(self) -> Settings | None:
+        """None too where the controls have been moved to settings that the variation does not suit."""
+        with suppress(InputError):
+            if self._variation is not None and race(varied := self.settings.change(**self._variation)):
+                return varied
+        return None
 
     def change(self, **options: object) -> None:
         """Take option values as a control gives them, along with `follow` and `column`."""
