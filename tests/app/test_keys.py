@@ -29,6 +29,8 @@ async def test_the_bowl():
         await user.press("e")
         assert user.line("■ heavy-ball")[-5:] == ["69", "93", "93", "✓", "7.43×"]
         assert "gd 691" in user.text and "Distance to the minimum" in user.text
+        await user.press("f")
+        assert "textbook's 69 assumes the full rate" in user.prose
 
 
 @asynchronous
@@ -159,6 +161,7 @@ async def test_too_small_and_back_while_playing():
     [
         ({"alpha": "2.02/L"}, "past the stability limit 2/L = 1.418"),
         ({"kappa": 1}, "equally steep"),
+        ({"kappa": 100, "method": "gd,adam"}, "1 passing"),
         ({"kappa": 1e12}, "≈6.91e12"),
         ({"noise": 0}, "done"),
         ({"degree": 15}, "past what double precision resolves"),

@@ -34,7 +34,10 @@ def place(canvas: Grid, labels: Sequence[Label]) -> None:
             x = max(0, min(x, canvas.width - width))
             if label.text and top < bottom and width <= canvas.width:
                 covered = cost[top:bottom, max(0, x - 1) : x + width + 1].sum(axis=1)
-                scores = covered + 2.5 * np.abs(np.arange(top, bottom) - label.y) + penalty
+                away = np.abs(np.arange(top, bottom) - label.y)
+                # Beside another's marker, it would seem to be that one's name.
+                beside = cost[top:bottom, [max(0, x - 2), min(x + width + 1, canvas.width - 1)]].max(axis=1)
+                scores = covered + 2.5 * away + penalty + 12 * ((beside >= 1000) & (away > 0))
                 best = min(best, (float(scores.min()), x, top + int(scores.argmin())))
         if best[0] < 500:
             _, x, y = best

@@ -8,7 +8,7 @@ from condtui.core.design import Design
 from condtui.core.explain.fitted import closest_pairs, columns
 from condtui.core.problems import design_of
 from condtui.core.quadratic import Quadratic
-from condtui.core.text import number, plain
+from condtui.core.text import number, shortened
 from condtui.tui.drawing import axes, inks, labels
 from condtui.tui.drawing.chart import Chart, Series
 from condtui.tui.drawing.grid import Grid
@@ -69,7 +69,8 @@ def _pairs(
         grid.notice("There is only one column.")
     for row, (first, second, angle) in enumerate(pairs):
         end = grid.put_right(width - 1, 2 * row, f"{number(angle, 2)}°", inks.STRONG)
-        x = grid.put(1, 2 * row, plain(bowl.names[first]), inks.TEXT, (end - 4) // 2)
-        grid.put(x, 2 * row, f", {plain(bowl.names[second])}", inks.TEXT, end - x - 1)
+        room = (end - 4) // 2
+        x = grid.put(1, 2 * row, shortened(bowl.names[first], room), inks.TEXT, room)
+        grid.put(x, 2 * row, f", {shortened(bowl.names[second], room)}", inks.TEXT, end - x - 1)
         grid.put(1, 2 * row + 1, bar(1 - angle / 90, width - 2), ink)
     return grid, ["0° is parallel, 90° is best"]

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from math import ceil
 
+from condtui.core.notes import only_passes
 from condtui.core.run import Run
 from condtui.core.stopping import Status
 from condtui.core.text import count, fraction, number
@@ -73,7 +74,9 @@ def _measured(racer: Racer, frame: Frame) -> Span:
     if frame.guessing:
         return "?  ", inks.TEXT
     if run.ending and (racer.ghost or run.over_by(frame.step)):
-        word, ink = _ENDINGS[run.ending.status]
+        word, ink = (
+            (" passing", inks.BAD) if run.converged and only_passes(run) else _ENDINGS[run.ending.status]
+        )
         return run.steps_text + word, inks.MUTED if racer.ghost else ink
     step = run.reached if racer.ghost else frame.step
     return f"{count(step, step >= 10**9)}{' …' if step else '  '}", inks.MUTED

@@ -51,7 +51,10 @@ def draw(grid: Grid, frame: Frame) -> None:
             room = inside.width - max(10, inside.measure(times) + 2) - after_names
             inside.put(after_names, y, bar(share, room), ink_of(racer))
             continue
-        worded = f"{row.motion} {times}"
+        gone = (
+            row.motion and share <= 0 and errors[row.direction] < 1e-4 * abs(bowl.start_errors[row.direction])
+        )
+        worded = f"{'gone' if gone else row.motion} {times}"
         fits = after_names + inside.measure(worded) < inside.width
         inside.put_right(inside.width - 1, y, worded if fits else times, inks.STRONG)
         inside.put(1, y + 1, "·" * (inside.width - 10), inks.FAINT)
@@ -77,8 +80,8 @@ def _rows(run: Run, most: int) -> list[Row]:
         place = steepness(bowl, index).replace("middle", "")
         known = bowl.known_kappa or bowl.eigenvalues[index] > bowl.L * 1e-26
         name = f"{place:<5} λ {number(bowl.eigenvalues[index], 3) if known else '≈0'}"
-        fixed = f"× {factor(linear.modes.factors[index])}" if linear else ""
+        fixed = f"× {factor(linear.modes.factors[index], linear.modes.log_rates[index])}" if linear else ""
         if linear and kinds[index] == "rings":  # its sign turns as it goes
-            fixed = f"× ±{factor(abs(linear.modes.factors[index]))}"
+            fixed = f"× ±{factor(abs(linear.modes.factors[index]), linear.modes.log_rates[index])}"
         rows.append(Row(index, name, in_columns(bowl, index), fixed, kinds[index].value if linear else ""))
     return rows

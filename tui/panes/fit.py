@@ -8,11 +8,12 @@ from condtui.core.arrays import Floats, Ints
 from condtui.core.design import Design
 from condtui.core.explain.fitted import exact_fit, fit_at
 from condtui.core.problems import design_of
+from condtui.core.run import Run
 from condtui.core.text import plain
 from condtui.tui.drawing import axes, inks, labels, raster
 from condtui.tui.drawing.chart import Chart, Series
 from condtui.tui.drawing.grid import Grid
-from condtui.tui.panes.parts import footnote, ink_of, marker_of, titled
+from condtui.tui.panes.parts import extent, footnote, ink_of, marker_of, samples, titled
 from condtui.tui.state.frame import Frame
 
 _MOST_CURVES = 8
@@ -30,7 +31,9 @@ def draw(grid: Grid, frame: Frame) -> None:
         return titled(grid, "Fit").notice("The bowl has no data.")
     curves = design.sample.features.shape[1] == 1 and frame.settings.problem == "fit"
     inside = titled(grid, "Fit") if curves else titled(grid, "Predicted against actual", frame.followed)
-    chart = _chart(design, curves, inside.width, inside.height)
+    run = frame.followed.run
+    close = min(frame.step, run.reached) >= _close_from(design, run, extent(run))
+    chart = _chart(design, curves, close, inside.width, inside.height)
     if not chart.fits:
         return None
     canvas = chart.show(inside)
@@ -67,10 +70,22 @@ def draw(grid: Grid, frame: Frame) -> None:
 
 
 @lru_cache(maxsize=2)
-def _chart(design: Design, curves: bool, width: int, height: int) -> Chart:
+def _close_from(design: Design, run: Run, extent: int) -> float:
+    """The step from which the run's error stays small beside the spread of the data."""
+    drawn, size = samples(run, extent), float(np.linalg.norm(design.projection)) or 1.0
+    small = run.gauge.from_square(np.array(0.15 * np.ptp(design.sample.target) / size) ** 2)
+    far = np.flatnonzero(~(drawn.readings <= small))
+    if not far.size:
+        return 0
+    return drawn.steps[far[-1] + 1] if far[-1] + 1 < len(drawn.steps) else np.inf
+
+
+@lru_cache(maxsize=2)
+def _chart(design: Design, curves: bool, close: bool, width: int, height: int) -> Chart:
     observed, exact = design.sample.target, exact_fit(design)
-    # Runs start from zero, so it belongs on the axis.
-    low, high = float(min(observed.min(), exact.min(), 0)), float(max(observed.max(), exact.max(), 0))
+    # Runs start from zero, so it is on the axis until the followed one has come close.
+    shown = np.concatenate([observed, exact, [] if close else [0]])
+    low, high = float(shown.min()), float(shown.max())
     y = axes.linear(low, high + (high - low) / 20, height // 3)
     if curves:
         x, order = along_feature(design)

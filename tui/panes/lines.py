@@ -21,10 +21,10 @@ class Line(NamedTuple):
 
 
 def draw_lines(
-    grid: Grid, x: Axis, y: Axis, lines: tuple[Line, ...], now: float, dots: tuple[Line, ...]
+    grid: Grid, x: Axis, y: Axis, lines: tuple[Line, ...], now: float, dots: tuple[Line, ...], plain: bool
 ) -> None:
     """`now` is the present x, marked by a rule; each of the `dots` is one run's place."""
-    grid.paste(_picture(grid.width, grid.height, grid.ascii, x, y, lines, now, dots))
+    grid.paste(_picture(grid.width, grid.height, grid.ascii, x, y, lines, now, dots, plain))
 
 
 @lru_cache(maxsize=2)
@@ -48,6 +48,7 @@ def _picture(
     lines: tuple[Line, ...],
     now: float,
     dots: tuple[Line, ...],
+    plain: bool,
 ) -> Grid:
     chart, grid = _chart(width, height, ascii_only, x, y, lines), Grid(width, height, ascii_only)
     if not chart.fits:
@@ -62,7 +63,8 @@ def _picture(
         if line.points:
             across, up = line.points[round(line.named_at * (len(line.points) - 1))]
             ink = inks.MUTED if line.slot is None else inks.run_ink(line.slot, bold=True)
-            marker = "" if line.slot is None else "•" if line.name else marker_of(line.slot)
+            # With colours a name needs no marker, which would look like a run's own place.
+            marker = "" if line.slot is None or (line.name and not plain) else marker_of(line.slot)
             if -0.01 <= x.share(across) <= 1.01 and -0.01 <= y.share(up) <= 1.01:
                 marks.append(labels.Label(*chart.cell(across, up), marker, line.name, ink))
     labels.place(canvas, marks)

@@ -51,17 +51,16 @@ def draw(grid: Grid, frame: Frame) -> None:
     _name_tolerance(canvas, chart, frame.settings.tol)
     run = frame.followed.run
     if isinstance(run, LinearRun) and run.unstable and not run.converged and not frame.guessing:
-        canvas.part(2, canvas.height // 2, canvas.width - 2, 2).paragraph(0, [(crossed_limit(run), inks.BAD)])
+        warning, room = [(crossed_limit(run), inks.BAD)], canvas.part(2, 0, canvas.width - 2, canvas.height)
+        room.paragraph(max(1, min(room.height // 2, room.height - 2 - len(room.wrap(warning)))), warning)
 
 
 def _name_tolerance(canvas: Grid, chart: Chart, tolerance: float) -> None:
-    """On the first of a few places along its line that nothing else has taken."""
+    """Past the middle of its line, or as near to that as nothing else has taken."""
     note, row = f" tolerance {number(tolerance, 3)} ", chart.cell(1, tolerance)[1]
-    for share in (0.6, 0.3, 0.85, 0.05):
-        x = max(0, int((canvas.width - len(note)) * share))
-        if tolerance and (canvas.cells[row, x : x + len(note)] == ord("╌")).all():
-            canvas.put(x, row, note, inks.MUTED)
-            break
+    free = np.convolve(canvas.cells[row] == ord("╌"), np.ones(len(note)), "valid") == len(note)
+    if (places := np.flatnonzero(free)).size:
+        canvas.put(int(places[np.abs(places - 0.6 * len(free)).argmin()]), row, note, inks.MUTED)
 
 
 def _span(run: Run, step: int) -> int:
@@ -148,7 +147,7 @@ def _mark_heads(canvas: Grid, chart: Chart, frame: Frame) -> None:
     for racer in sorted((*frame.racers, *frame.ghosts), key=lambda racer: racer is not frame.followed):
         run = racer.run
         step = run.reached if racer.ghost else min(frame.step, run.reached)
-        text = racer.label if (frame.step or racer.ghost) and (few or racer is frame.followed) else ""
+        text = racer.label if (racer.ghost or not frame.welcome) and (few or racer is frame.followed) else ""
         if text and run.ending and run.over_by(step) and not frame.guessing:
             endings = {Status.CONVERGED: f" {run.steps_text}", Status.DIVERGED: " diverged"}
             text += endings.get(run.ending.status, "")

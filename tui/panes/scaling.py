@@ -42,19 +42,22 @@ def draw(grid: Grid, frame: Frame) -> None:
     lines = [
         Line(((1, 1), (10.0**decades, 10.0 ** (decades * power))), name, None) for name, power in _GUIDES
     ]
-    for method, points in () if frame.veiled else found.items():
-        power = slope(points)
-        name = method if power is None else f"{method} slope {abs(power) if power > -0.005 else power:.2f}"
-        lines.append(Line(points, name, own[method].slot, named_at=0.8))
+    for index, (method, points) in enumerate(() if frame.veiled else found.items()):
+        power, crowded = slope(points), len(found) > inside.height // 3
+        name = method if power is None else f"{method} {'slope ' * (not crowded)}{round(power, 2) + 0:.2f}"
+        lines.append(Line(points, name, own[method].slot, (0.9, 0.6, 0.75, 0.45)[index % 4 * crowded]))
     dots = [
         Line(((racer.run.quadratic.kappa, max(racer.run.reached, 1)),), "", racer.slot)
         for racer in frame.racers
         if racer.run.converged and not frame.guessing
     ]
     x, y = axes.decades(0, decades, inside.width // 8), axes.decades(0, decades + 1, inside.height // 2 - 1)
-    draw_lines(inside, x, y, tuple(lines), run.quadratic.kappa, tuple(dots))
+    draw_lines(inside, x, y, tuple(lines), run.quadratic.kappa, tuple(dots), frame.plain)
     cut = any(len(points) < 13 for points in found.values()) and not frame.studies.pending
-    notes = [f"κ → · a line ends where it passes {count(TRIAL_STEPS)} steps"] * cut
+    notes = [
+        f"κ → · left out: lucky first steps, and runs over {count(TRIAL_STEPS)}",
+        "κ → · left out: flukes, long runs",
+    ] * cut
     return footnote(grid, frame, [*notes, "κ → · markers: your runs", "κ →"], [("m", "methods")])
 
 

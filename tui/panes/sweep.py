@@ -3,7 +3,6 @@
 from functools import lru_cache
 from math import ceil, log10
 
-from condtui.core import network
 from condtui.core.explain.sweep import kappas, sweep_for
 from condtui.tui.drawing import axes, inks
 from condtui.tui.drawing.grid import Grid
@@ -22,8 +21,7 @@ def draw(grid: Grid, frame: Frame) -> None:
         return titled(grid, "κ against units").notice("There is no column to rescale. Raise the degree.")
     sweep = _sweep_for(frame.settings, frame.column)
     inside = titled(grid, sweep.title)
-    # The network's caveat is always on screen, in the verdict's place; a lecture has no verdict.
-    moral = (network.CAVEAT if problem == "network" else "") if frame.slide else sweep.moral
+    moral = "" if frame.slide else sweep.moral  # a lecture draws its own
     caption = inside.part(1, 0, inside.width - 2, inside.height)
     rows = len(caption.wrap([(moral, inks.MUTED)])) if moral else 0
     caption.paragraph(inside.height - rows, [(moral, inks.MUTED)])
@@ -41,7 +39,17 @@ def draw(grid: Grid, frame: Frame) -> None:
         x = axes.linear(0, high, inside.width // 9, sweep.unit, 15 if problem == "bowl" else None)
     top = max((kappa for points in found.values() for _, kappa in points), default=10)
     y = axes.decades(0, ceil(log10(top) + 0.2), (inside.height - rows) // 2 - 1)
-    draw_lines(inside.part(0, 0, inside.width, inside.height - rows), x, y, tuple(lines), sweep.current, ())
+    draw_lines(
+        inside.part(0, 0, inside.width, inside.height - rows),
+        x,
+        y,
+        tuple(lines),
+        sweep.current,
+        (),
+        frame.plain,
+    )
+    if frame.veiled:
+        inside.put_centered(inside.height // 3, "hidden until the runs play", inks.MUTED)
     across = {"bowl": "angle", "network": "depth"}.get(problem, "factor on the column")
     return footnote(grid, frame, [f"{across} → · ┊ now"], [("m", "methods")] * (problem == "bowl"))
 

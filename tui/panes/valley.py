@@ -9,7 +9,7 @@ import numpy as np
 from condtui.core.arrays import Floats, Ints
 from condtui.core.run import Run
 from condtui.core.text import number
-from condtui.tui.drawing import inks, raster
+from condtui.tui.drawing import axes, inks, raster
 from condtui.tui.drawing.grid import Grid
 from condtui.tui.panes.parts import extent, footnote, ink_of, marker_of, samples, titled
 from condtui.tui.state.frame import Frame
@@ -26,7 +26,7 @@ class Lens(NamedTuple):
     height: int
     across: float  # dots for a unit of flat error
     down: float
-    stretch: int  # how many times `across` is `down`
+    stretch: float  # how many times `across` is `down`
 
     def dots(self, flat: Floats, steep: Floats, zoom: int) -> tuple[Floats, Floats]:
         with np.errstate(all="ignore"):
@@ -45,7 +45,9 @@ def draw(grid: Grid, frame: Frame) -> None:
     lens = _lens(run, inside.width, inside.height)
     with np.errstate(all="ignore"):
         trail = run.coordinates.errors(run.trail(step))
-    zoom = 0 if run.over_by(step) else _zoom(run, lens, step)
+    # A run that plays out in seconds would only flicker through its zooms.
+    brief = frame.word == "playing" and run.reached < 6 * frame.speed and run.converged
+    zoom = 0 if run.over_by(step) or brief else _zoom(run, lens, step)
     contours, heights = _contours(inside.width, inside.height, run.quadratic.kappa, lens.stretch)
     inside.paste(contours)
     x, y, steps = _path(run, extent(run), lens, zoom)
@@ -61,7 +63,10 @@ def draw(grid: Grid, frame: Frame) -> None:
         inside.put_right(inside.width, 0, " ↑ steep", inks.MUTED)
         inside.put_right(inside.width, inside.height - 1, " flat →", inks.MUTED)
     inside.inks[:] = inks.shaded(inside.inks, heights)
-    notes = [f"zoom ×{number(10.0**zoom)}"] * bool(zoom) + [f"flat axis ×{lens.stretch}"] * (lens.stretch > 1)
+    notes = [f"zoom ×{number(10.0**zoom)}"] * bool(zoom)
+    if lens.stretch != 1:
+        axis, times = ("flat", lens.stretch) if lens.stretch > 1 else ("steep", 1 / lens.stretch)
+        notes.append(f"{axis} axis ×{number(times)}")
     footnote(grid, frame, [" · ".join(["+ minimum", *notes]), " · ".join(notes)], [("f", "next run")])
     return None
 
@@ -73,11 +78,14 @@ def _lens(run: Run, width: int, height: int) -> Lens:
     framed = drawn.steps <= (LOOKAHEAD if not run.ending else run.reached)
     framed &= drawn.readings <= (4 if getattr(run, "unstable", False) else 1e100)
     flat, steep = (float(np.abs(errors[framed]).max()) for errors in (drawn.flat, drawn.steep))
-    floor_ = max(flat, steep) * 1e-9 or 1.0
-    across, down = (width - 3) / max(flat, floor_), (4 * ((height - 1) // 2) + 1) / max(steep, floor_)
-    # Equal scales show the true shape. The flat axis may be stretched, to part the bounces, as far as
-    # keeps κ = 1 round and a greater κ thinner.
-    stretch = int(max(1, min(across / down, run.quadratic.kappa**0.25, 8)))
+    least = max(flat, steep) * 1e-15 or 1.0
+    across, down = (width - 3) / max(flat, least), (4 * ((height - 1) // 2) + 1) / max(steep, least)
+    # Equal scales show the true shape. One axis may be stretched, to part the bounces or to make them
+    # large enough to see, as far as keeps κ = 1 round and a greater κ thinner.
+    kappa = run.quadratic.kappa
+    stretch = float(int(max(1, min(across / down, kappa**0.25, 8))))
+    if steep and (taller := min(down / across, kappa**0.5 / 4)) >= 5:
+        stretch = 1 / axes.round_stride(taller / 2.5, 1)
     scale = min(across / stretch, down)
     left, up = (-1 if errors[0] >= 0 else 1 for errors in (drawn.flat, drawn.steep))
     return Lens(width, height, left * scale * stretch, up * scale, stretch)
@@ -123,7 +131,7 @@ def _path(run: Run, extent: int, lens: Lens, zoom: int) -> tuple[Ints, Ints, Int
 
 
 @lru_cache(maxsize=2)
-def _contours(width: int, height: int, kappa: float, stretch: int) -> tuple[Grid, Ints]:
+def _contours(width: int, height: int, kappa: float, stretch: float) -> tuple[Grid, Ints]:
     """Ellipses √κ times as long as they are wide, and each cell's shade. No zoom changes either."""
     grid, aspect = Grid(width, height), np.sqrt(kappa) * stretch
     corner = np.hypot(2 * height + 2, width / aspect)

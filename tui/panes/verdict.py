@@ -62,11 +62,15 @@ def _lines(
     words = verdict(racer.run, step, found, design_of(settings, racer.run.basis))
     name, ink = name_of(racer)
     caveat, advice = (words.caveat, inks.STRONG), (words.advice, inks.GOOD)
+    state, brief = (words.state, inks.TEXT), (words.brief, inks.TEXT)
+    finish, detail = (words.finish, inks.MUTED), (words.detail, inks.TEXT)
     versions = (
-        [(words.state, inks.TEXT), caveat, advice, (words.detail, inks.MUTED)],
-        [(words.state, inks.TEXT), caveat, advice],
-        [(words.brief, inks.TEXT), caveat, advice],
-        [(words.brief, inks.TEXT), caveat],
+        [state, caveat, advice, finish, detail],
+        [state, caveat, advice, detail],
+        [brief, caveat, advice, detail],
+        [state, caveat, advice],
+        [brief, caveat, advice],
+        [brief, caveat],
     )
     for parts in versions:
         spans = [(name + ": ", ink), *((text + " ", ink) for text, ink in parts if text)]
