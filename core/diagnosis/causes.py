@@ -24,7 +24,8 @@ _COMPETING = 3.0
 class Spread:
     column: str
     mean: float
-    deviation: float  # about the mean, or about 0 without an intercept
+    deviation: float  # about the mean; about 0 without an intercept, or for a constant
+    constant: float | None  # its one value, if centering leaves it as it is for that reason
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,9 @@ def _spreads(design: Design) -> list[Spread]:
     """Of every feature but those that are all zeros. Centering leaves a constant one as it is."""
     centered = bases.centered(design).factor
     means, deviations = (design.factor - centered)[0], np.linalg.norm(centered, axis=0)
-    columns = list(zip(design.names, means.tolist(), deviations.tolist(), strict=True))[design.intercept :]
-    return [Spread(name, mean, deviation) for name, mean, deviation in columns if deviation]
+    constants = [float(value) if design.intercept and value else None for value in centered[0]]
+    spreads = list(map(Spread, design.names, means.tolist(), deviations.tolist(), constants))
+    return [spread for spread in spreads[design.intercept :] if spread.deviation]
 
 
 def _far_from_zero(spreads: list[Spread]) -> list[Spread]:

@@ -53,17 +53,24 @@ def explanation(cause: Cause, intercept: bool) -> str:
             measure = "standard deviation" if intercept else "root mean square"
             first, second = (largest, smallest) if largest else (smallest, largest)
             assert first is not None
-            size = number(first.deviation, 3)
-            text = f"{shortened(first.column)} has a {measure} of {size}, {_beside(second)}."
+            text = f"{_size(first, measure)}, {_beside(second, first, measure)}."
         case Collinearity(groups=groups):
             others = [each for each in groups[1:] if each.proportions.keys() - groups[0].proportions.keys()]
             text = " ".join([_moving_together(groups[0]), *(f"So do {_members(each)}." for each in others)])
     return plain(text)
 
 
-def _beside(spread: Spread | None) -> str:
+def _size(spread: Spread, measure: str) -> str:
+    if spread.constant is not None:
+        return f"{shortened(spread.column)} is {number(spread.constant)} on every row"
+    return f"{shortened(spread.column)} has a {measure} of {number(spread.deviation, 3)}"
+
+
+def _beside(spread: Spread | None, first: Spread, measure: str) -> str:
     if spread is None:
         return "beside the intercept's column of ones"
+    if spread.constant or first.constant:
+        return f"and {_size(spread, measure)}"
     return f"and {shortened(spread.column)} of {number(spread.deviation, 3)}"
 
 

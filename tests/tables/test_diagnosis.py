@@ -7,7 +7,7 @@ from table_kit import HOUSES, diagnosed, noise
 
 from condtui.core import Settings
 from condtui.core.diagnosis import diagnose
-from condtui.core.diagnosis.sentences import advice, equation, safe_rate
+from condtui.core.diagnosis.sentences import advice, equation, explanation, safe_rate
 
 A, B, C, E = noise(4)
 Y = 3 + A - 2 * B + C + E
@@ -193,3 +193,15 @@ def test_an_average_of_many_columns_is_not_paired_with_one_of_them(tmp_path):
     columns = {f"x{index}": part for index, part in enumerate(parts[2:])}
     found = diagnosed(tmp_path, columns | {"mean": parts[2:].mean(0) + parts[0] / 1e3, "y": parts[1]})
     assert found.causes[0].columns[0] == "mean" and len(found.causes[0].columns) == 39
+
+
+@pytest.mark.parametrize(
+    ("value", "size", "expected"),
+    [
+        (70, 0.5, "k is 70 on every row, and a has a standard deviation of 0.5."),
+        (-0.01, 20, "a has a standard deviation of 20, and k is -0.01 on every row."),
+    ],
+)
+def test_a_constant_is_given_no_standard_deviation(tmp_path, value, size, expected):
+    found = diagnosed(tmp_path, {"k": np.full(60, value), "a": size * (A - A.mean()) / A.std(), "y": Y})
+    assert explanation(found.causes[0], True).replace("−", "-") == expected
