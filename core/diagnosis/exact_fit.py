@@ -4,6 +4,7 @@ The fit is solved in the reducer's shifted columns and refined there, with the p
 and Xᵀr all in double-double. The way back to raw powers cancels badly, so it is made in fractions.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import comb
@@ -23,13 +24,13 @@ _SETTLED = 1e-22
 
 @dataclass(frozen=True, eq=False)
 class ExactFit:
-    coefficients: Floats  # a column that earlier ones explain is given no weight of its own
+    coefficients: Floats  # a redundant column is given no weight of its own
     rss: float
     refined: bool
 
 
-def exact_fit(table: Table) -> ExactFit:
-    reducer, kept = table.reducer, list(table.design.independent)
+def exact_fit(table: Table, independent: Sequence[int]) -> ExactFit:
+    reducer, kept = table.reducer, list(independent)
     triangle = reducer.working_triangle(kept)
     factor, weights = triangle[:, :-1], Wide.of(np.zeros(len(reducer.names)))
     weights.high[kept] = np.linalg.solve(factor, triangle[:, -1])

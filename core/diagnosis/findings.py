@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from condtui.core.design import Design
 from condtui.core.diagnosis.causes import Cause, causes
-from condtui.core.diagnosis.dependencies import Dependency, dependencies
+from condtui.core.diagnosis.dependencies import Dependency, best_conditioned, dependencies
 from condtui.core.diagnosis.exact_fit import exact_fit
 from condtui.core.diagnosis.remedies import Remedy, forecast_run, recommend, remedies
 from condtui.core.diagnosis.snippet import snippet
@@ -30,7 +30,7 @@ class Coefficient:
 class Diagnosis:
     settings: Settings
     table: Table
-    design: Design  # the table's, in the units asked for
+    design: Design  # the table's, in the units asked for and with the best choice of independent columns
     descent: LinearRun  # on the raw columns, at the learning rate asked about or else the tuned one
     causes: list[Cause]  # the largest first
     dependencies: list[Dependency]
@@ -69,13 +69,15 @@ def diagnose(settings: Settings, progress: Progress | None = None) -> Diagnosis:
     table = table_of(settings, progress, reread=True)
     design = design_of(settings, "raw")
     assert design is not None
+    if settings.degree == 1:  # among powers it is the highest that go, so that the rest have no gaps
+        design = best_conditioned(design)
     kappas = (quadratic_of(settings, basis).kappa for basis in ("raw", "centered", "standardized"))
     found = causes(design, *kappas)
     options = remedies(settings, design, found)
     descent = options[0].run
     if settings.alpha is not None:
         descent = forecast_run(replace(descent.recipe, alpha=settings.alpha))
-    exact, fit = dependencies(design), exact_fit(table)
+    exact, fit = dependencies(design), exact_fit(table, design.independent)
     entangled = {name for each in exact for name in (each.column, *each.terms)}
     entangled |= {design.names[0] for each in exact if each.constant}
     units = {design.column(name): multiplier for name, multiplier in settings.units}

@@ -1,5 +1,7 @@
 """Causes planted in a table are found, and the recommended code does what it says."""
 
+from itertools import combinations, permutations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -144,7 +146,7 @@ START = 1.7e9 + np.round(1e6 * A)
         ({"a": A, "c": C, "b": B, "d": A - 2 * B}, "d = a − 2*b", ["a", "b", "d"]),
         ({"c": A, "b": B, "f": 1.8 * A + 32}, "f = 32 + 1.8*c", ["c", "f"]),
         ({"a": A, **dict(zip("pqr", DUMMIES, strict=True))}, "r = 1 − p − q", ["p", "q", "r"]),
-        ({"from": START, "b": B, "to": START + DUMMIES[0], "gap": DUMMIES[0]}, "gap = −from + to", None),
+        ({"from": START, "b": B, "to": START + DUMMIES[0], "gap": DUMMIES[0]}, "to = from + gap", None),
         ({"a": A, "k": np.full(60, 0.1)}, "k = 0.1", ["k"]),
         ({"a": A, "k": np.zeros(60)}, "k = 0", ["k"]),
     ],
@@ -205,3 +207,19 @@ def test_an_average_of_many_columns_is_not_paired_with_one_of_them(tmp_path):
 def test_a_constant_is_given_no_standard_deviation(tmp_path, value, size, expected):
     found = diagnosed(tmp_path, {"k": np.full(60, value), "a": size * (A - A.mean()) / A.std(), "y": Y})
     assert explanation(found.causes[0], True).replace("−", "-") == expected
+
+
+@pytest.mark.parametrize("order", permutations(["start", "end", "length"]), ids="-".join)
+def test_a_duration_is_kept_and_one_of_its_timestamps_dropped(tmp_path, order):
+    length = np.round(20 + 5 * B)
+    columns = {"start": START, "end": START + length, "length": length}
+    found = diagnosed(tmp_path, {name: columns[name] for name in order} | {"y": Y})
+    later = [name for name in order if name != "length"][-1]
+    assert (found.recommended.basis, found.recommended.dropped) == ("reduced", (later,))
+    assert [each.name for each in found.coefficients if not each.value] == [later]
+
+
+def test_several_dependencies_leave_the_best_conditioned_columns(tmp_path):
+    columns = {"p": A + B / 50, "q": A - B / 50, "r": A + B / 50 + C / 90, "a": A, "b": B, "c": C}
+    best = min(np.linalg.cond(np.corrcoef(three)) for three in combinations(columns.values(), 3))
+    assert diagnosed(tmp_path, columns | {"y": Y}).recommended.kappa == pytest.approx(best, rel=0.05)
