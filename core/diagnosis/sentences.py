@@ -7,12 +7,15 @@ from condtui.core.diagnosis.dependencies import Dependency
 from condtui.core.diagnosis.findings import Diagnosis
 from condtui.core.diagnosis.remedies import Remedy
 from condtui.core.notes import crossed_limit, obstacle
+from condtui.core.reduction import ROUNDING
 from condtui.core.tables.names import joined, listed, shortened
 from condtui.core.text import number, plain
 
 _MOST_TERMS, _MOST_EQUATIONS = 8, 4
 # Past this κ of the raw powers scaled to one size, rounding them leaves under five digits of the fit.
 _POWERS_LOST = 1e22
+# A forecast needs a caveat if the slopes hold less than this share of the gap, and may be this far off.
+_SLIGHT = 0.01
 _ACTIONS = {
     "raw": "as it is",
     "centered": "center",
@@ -129,6 +132,22 @@ def action(remedy: Remedy, intercept: bool) -> str:
     return verbs[remedy.basis]
 
 
+def early_stop(diagnosis: Diagnosis) -> str | None:
+    """A caveat for forecasts that do little more than find the target's mean."""
+    design, squares = diagnosis.design, diagnosis.design.projection**2
+    slopes, gap = float(squares[1:].sum()), float(squares.sum())
+    if not design.intercept or not ROUNDING**2 * gap < slopes < _SLIGHT * gap:
+        return None
+    left = diagnosis.settings.tol ** (1 if diagnosis.descent.gauge.on_loss else 2) * gap
+    if left < _SLIGHT**2 * slopes:
+        return None
+    return plain(
+        f"From zero weights, the mean of {shortened(design.target)} is all but "
+        f"{number(100 * slopes / gap, 2)}% of the loss to be shed, so these counts can end before the "
+        "slopes are learnt. The code below runs until they are."
+    )
+
+
 def advice(diagnosis: Diagnosis) -> str:
     best, intercept = diagnosis.recommended, diagnosis.design.intercept
     if best.basis == "raw":
@@ -141,7 +160,7 @@ def advice(diagnosis: Diagnosis) -> str:
     )
     text += f", then use a learning rate of {safe_rate(best.run.alpha)}."
     if best.rss_increase:
-        text += f" The residual sum of squares changes by {cost(best)}."
+        text += f" The coefficients change, and the residual sum of squares by {cost(best)}."
     else:
         text += " The fit stays the same."
     raw = diagnosis.descent.quadratic

@@ -1,5 +1,6 @@
 """The lines of numpy that apply a remedy, descend, and map the weights back to the table's units."""
 
+import math
 from collections.abc import Callable
 from itertools import groupby
 
@@ -9,28 +10,42 @@ from condtui.core.tables import Table
 from condtui.core.text import exact, number
 
 _WIDTH, _MOST_NAME_LINES = 79, 6
+# The loop shrinks the error along every direction by this many digits. The forecast would not do: it
+# counts to a share of the whole gap, which one direction, often the intercept's, can all but fill.
+_DIGITS = 9
 _ONES = "np.ones(len(y))"
 _SLOPE_FACTORS = {"half-mse": " / len(y)", "mse": " * 2 / len(y)", "sse": " * 2"}
 
-# For each basis, with an intercept and without: the lines that make Z from X, and w from the weights v.
+# For each basis, with an intercept and without: the lines that make Z from X and start the weights v,
+# and those that make w from v.
+_ZEROS = "v = np.zeros(Z.shape[1])"
+_FROM_MEAN = "v = np.r_[y.mean(), np.zeros(X.shape[1])]"
+_FROM_Q = ["Z = Q * np.sqrt(len(y))", _ZEROS]
+_THROUGH_R = "w = np.linalg.solve(R, v) * np.sqrt(len(y))"
 _STANDARDIZED = {
     True: (
-        ["mean, sd = X.mean(0), X.std(0)", f"Z = np.c_[{_ONES}, (X - mean) / sd]"],
-        "np.r_[v[0] - mean / sd @ v[1:], v[1:] / sd]",
+        ["mean, sd = X.mean(0), X.std(0)", f"Z = np.c_[{_ONES}, (X - mean) / sd]", _FROM_MEAN],
+        ["w = np.r_[v[0] - mean / sd @ v[1:], v[1:] / sd]"],
     ),
-    False: (["size = np.sqrt((X**2).mean(0))", "Z = X / size"], "v / size"),
+    False: (["size = np.sqrt((X**2).mean(0))", "Z = X / size", _ZEROS], ["w = v / size"]),
 }
-_CHANGES: dict[str, dict[bool, tuple[list[str], str]]] = {
-    "raw": {True: ([f"Z = np.c_[{_ONES}, X]"], "v"), False: (["Z = X"], "v")},
-    "centered": {True: ([f"Z = np.c_[{_ONES}, X - X.mean(0)]"], "np.r_[v[0] - X.mean(0) @ v[1:], v[1:]]")},
+_CHANGES: dict[str, dict[bool, tuple[list[str], list[str]]]] = {
+    "raw": {True: ([f"Z = np.c_[{_ONES}, X]", _FROM_MEAN], ["w = v"]), False: (["Z = X", _ZEROS], ["w = v"])},
+    "centered": {
+        True: (
+            [f"Z = np.c_[{_ONES}, X - X.mean(0)]", _FROM_MEAN],
+            ["w = np.r_[v[0] - X.mean(0) @ v[1:], v[1:]]"],
+        )
+    },
     "standardized": _STANDARDIZED,
     "reduced": _STANDARDIZED,
     "orthonormal": {
-        intercept: (
-            [f"Q, R = np.linalg.qr({columns})", "Z = Q * np.sqrt(len(y))"],
-            "np.linalg.solve(R, v) * np.sqrt(len(y))",
-        )
-        for intercept, columns in ((True, f"np.c_[{_ONES}, X]"), (False, "X"))
+        # Centered first, or the QR would lose as many digits as an offset takes up.
+        True: (
+            [f"Q, R = np.linalg.qr(np.c_[{_ONES}, X - X.mean(0)])", *_FROM_Q],
+            [_THROUGH_R, "w[0] -= X.mean(0) @ w[1:]"],
+        ),
+        False: (["Q, R = np.linalg.qr(X)", *_FROM_Q], [_THROUGH_R]),
     },
 }
 
@@ -41,15 +56,16 @@ def snippet(settings: Settings, table: Table, remedy: Remedy, literal: Callable[
     change, back = _CHANGES[remedy.basis][intercept]
     # Many more digits than it takes to keep α inside the edge, which lies a share 1/κ above it.
     alpha = number(run.alpha, 7 + len(str(int(remedy.kappa))))
+    steps = max(1, math.ceil(_DIGITS * math.log(10) / -run.log_rate))
     return "\n".join(
         [
             "import numpy as np",
             *_columns(settings, table, remedy, literal),
             *change,
-            "v = np.zeros(Z.shape[1])",
-            f"for _ in range({run.forecast}):  # or your own training loop, on Z",
+            f"for _ in range({steps}):  # until every weight settles; or your own loop, on Z",
             f"    v -= {alpha} * Z.T @ (Z @ v - y){_SLOPE_FACTORS[settings.loss]}",
-            f"w = {back}  # {'the intercept, then X' if intercept else 'for X'}",
+            *back[:-1],
+            f"{back[-1]}  # {'the intercept, then X' if intercept else 'for X'}",
         ]
     )
 

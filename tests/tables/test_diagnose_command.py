@@ -60,7 +60,7 @@ def test_the_screen_is_short_narrow_and_free_of_escapes(tmp_path, capsys, width)
     lines = printed(capsys, saved(tmp_path, dict(zip([*names, "y"], columns, strict=True)))).splitlines()
     assert len(lines) <= 64 and max(map(cell_len, lines)) <= 80
     assert all(line.isprintable() for line in lines)
-    assert any(line.startswith("Recommended: Drop [b]价格\\x1b[31m 2") for line in lines)
+    assert any(line.startswith("Recommended: Drop [b]价格\\x1b[31m ") for line in lines)
 
 
 def test_the_printed_code_runs(capsys):
@@ -68,7 +68,7 @@ def test_the_printed_code_runs(capsys):
     scope = {"data": np.genfromtxt(HOUSES, delimiter=",", names=True)}
     exec(screen[screen.index("import numpy") :], scope)
     X = np.c_[np.ones(len(scope["y"])), scope["X"]]
-    np.testing.assert_allclose(X @ scope["w"], X @ np.linalg.lstsq(X, scope["y"])[0], rtol=5e-3)
+    np.testing.assert_allclose(X @ scope["w"], X @ np.linalg.lstsq(X, scope["y"])[0], rtol=1e-8)
 
 
 def test_a_learning_rate_past_the_edge_is_called_out(capsys):

@@ -9,7 +9,7 @@ from table_kit import HOUSES, diagnosed, noise
 
 from condtui.core import Settings
 from condtui.core.diagnosis import diagnose
-from condtui.core.diagnosis.sentences import advice, equation, explanation, safe_rate
+from condtui.core.diagnosis.sentences import advice, early_stop, equation, explanation, safe_rate
 
 A, B, C, E = noise(4)
 Y = 3 + A - 2 * B + C + E
@@ -68,9 +68,9 @@ def test_the_planted_cause_is_named_and_removed(tmp_path, case):
     ids=str,
 )
 @pytest.mark.parametrize("case", PLANTED)
-def test_the_code_reaches_the_fit_in_the_steps_forecast(tmp_path, case, options):
+def test_the_code_reaches_the_fit(tmp_path, case, options):
     data = {"a": A} | PLANTED[case][0] | {"y": Y}
-    found = diagnosed(tmp_path, data, tol=1e-20, **options)
+    found = diagnosed(tmp_path, data, **options)
     lost = case == "timestamp" and "degree" in options  # 1.7e9² is stored to the nearest 512
     assert ("first subtract each feature's mean" in advice(found)) == lost
     scope, remedy = pasted(found, data), found.recommended
@@ -82,10 +82,43 @@ def test_the_code_reaches_the_fit_in_the_steps_forecast(tmp_path, case, options)
         np.testing.assert_allclose(scope["w"], [each.value for each in found.coefficients], rtol=1e-5)
 
 
+@pytest.mark.parametrize("seed", range(120))
+def test_the_code_gives_the_printed_coefficients_whatever_the_offsets_and_scales(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    width, intercept = random.integers(1, 6), seed % 6 > 0
+
+    def sometimes(low, high, size=width):
+        return 10 ** random.uniform(low, high, size) * (random.random() < 0.5)
+
+    U = random.normal(size=(60, width)) + random.normal(size=(60, 1)) * sometimes(-1, 3)
+    X = (U + sometimes(0, 8 if intercept else 3)) * (sometimes(-4, 4) + (seed % 2 or 1e-4))
+    y = U @ random.normal(size=width) + random.normal(size=60) / 10 + 10 ** random.uniform(0, 9)
+    data = {f"x{index}": column for index, column in enumerate(X.T)}
+    data |= {"sum": X[:, 0] + X[:, -1]} if seed % 5 == 0 else {}
+    found = diagnosed(tmp_path, data | {"y": y}, no_intercept=not intercept)
+    w, dropped = pasted(found, data | {"y": y})["w"], found.recommended.dropped
+    kept = {name: column for name, column in data.items() if name not in dropped}
+    if dropped and not found.dependencies:  # the advice says that the coefficients change
+        found = diagnosed(tmp_path, kept | {"y": y}, no_intercept=not intercept)
+    exact = np.array([each.value for each in found.coefficients if each.name not in dropped])
+    sizes = np.array([column.std() if intercept else np.linalg.norm(column) for column in kept.values()])
+    slopes = exact[-len(kept) :] * sizes
+    np.testing.assert_allclose(w[-len(kept) :] * sizes, slopes, rtol=0, atol=1e-5 * np.abs(slopes).max())
+    assert w[0] == pytest.approx(exact[0], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("mean", "tol", "warned"), [(1e5, 1e-6, True), (1e5, 1e-20, False), (0, 1e-2, False)]
+)
+def test_a_forecast_that_only_finds_the_mean_says_so(tmp_path, mean, tol, warned):
+    found = diagnosed(tmp_path, {"a": A, "b": B, "y": mean + Y}, tol=tol)
+    assert ("before the slopes are learnt" in (early_stop(found) or "")) == warned
+
+
 def test_the_code_drops_the_same_rows_and_stays_short_for_a_wide_table(tmp_path):
     data = pd.DataFrame(noise(81, 300).T).add_prefix("feature_").assign(kind="text")
     data.iloc[7, 3] = np.nan
-    found = diagnosed(tmp_path, data.to_csv(index=False), target="feature_40", tol=1e-20)
+    found = diagnosed(tmp_path, data.to_csv(index=False), target="feature_40")
     assert len(found.code().splitlines()) < 15
     np.testing.assert_allclose(
         pasted(found, data)["w"], [each.value for each in found.coefficients], atol=1e-8

@@ -9,6 +9,7 @@ from condtui.core.diagnosis.sentences import (
     action,
     advice,
     cost,
+    early_stop,
     explanation,
     outlook,
     redundancies,
@@ -81,7 +82,8 @@ def _remedies(found: Diagnosis) -> list[str]:
         mark = ">" * (remedy is found.recommended)
         rows.append([f"{mark:2}{name}", run.quadratic.kappa_text, safe_rate(run.alpha), steps])
         asides.append(f"  RSS {cost(remedy)}" if remedy.rss_increase else "")
-    return [line + aside for line, aside in zip(aligned(rows), asides, strict=True)]
+    lines = [line + aside for line, aside in zip(aligned(rows), asides, strict=True)]
+    return lines + (_wrapped(caveat) if (caveat := early_stop(found)) else [])
 
 
 def _coefficients(found: Diagnosis) -> list[str]:
