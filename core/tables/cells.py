@@ -19,6 +19,13 @@ GROUPING = {".": ",", ",": "."}  # what separates thousands, for each decimal ma
 _LOOKALIKES = str.maketrans("−–－＋．，’\xa0\u2009\u202f", "---+.,'   ", "\0\u200b\u200e\u200f\ufeff")
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 _WITH_SUFFIX = re.compile(r"[-+−]?[\d.,]*\d(?![eE][-+]?\d)\s?((?:°|[^\W\d_])[\w/^]{0,7})")
+# Only these show a mixed column to be quantities, since 12A and 3rd are codes.
+_MEASURED = re.compile(
+    r"(?:(?:USD|EUR|GBP|CHF|JPY|INR|US|Rs\.?) ?)?(.*?\d) ?"
+    r"(?:[kmb]n?|mm|mio|mrd|thousand|million|billion|lakh|cr|[kmµμ]?g|lbs?|oz|[kcµμn]m|ft|in|mi|[mc]?l|"
+    r"[mµμn]?s|sec|min|h|hrs?|[kmgt]i?b|[kmg]?(?:hz|wh?)|°[cf]|USD|EUR|GBP|CHF|JPY|INR)?",
+    re.IGNORECASE,
+)
 _PLAIN = re.compile(r"-?\d+(?:\.\d+)?")
 _DIGITS_ALONE = re.compile(r"[-+]?\d+")
 
@@ -89,6 +96,12 @@ def kind_of(cell: Cell) -> Kind:
     if found is None:
         return Kind.WORD
     return Kind.MISSING if math.isnan(found[0]) else Kind.NUMBER
+
+
+def is_quantity(text: str) -> bool:
+    """Whether it is a number with a familiar multiplier or unit, such as 2.8k or USD 5."""
+    match = _MEASURED.fullmatch(text)
+    return match is not None and kind_of(match[1]) is Kind.NUMBER
 
 
 def is_whole(cell: Cell) -> bool:

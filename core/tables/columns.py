@@ -15,6 +15,7 @@ from condtui.core.tables.cells import (
     Cell,
     Kind,
     common_suffix,
+    is_quantity,
     is_whole,
     kind_of,
     mark_shown,
@@ -41,7 +42,8 @@ class Column:
     unfit: str | None  # why it is no feature unless it is asked for
     suffix: str  # a unit that follows its numbers, already taken off `cells`
     mark: str | None = None  # the decimal mark, once a cell has shown it
-    units: set[str] = field(default_factory=set)  # what was written beside its numbers
+    # What was written beside its numbers, if only "", each with the first row and cell to have it.
+    units: dict[str, tuple[int, Cell]] = field(default_factory=dict)
     example: tuple[str, float] | None = None  # a cell that another convention would read differently
 
     def settle_mark(self, cells: Sequence[Cell], elsewhere: set[str], delimiter: str) -> None:
@@ -62,7 +64,12 @@ class Column:
             )
 
     def numbers(self, cells: pd.Series, delimiter: str) -> tuple[Floats, Bools]:
-        """The values of cells that pandas could not parse, NaN where there is none, and which are words."""
+        """The values of the cells, NaN where there is none, and which are words."""
+        if cells.dtype.kind in "fiu":
+            parsed = cells.to_numpy()
+            if "" not in self.units and (sized := np.abs(parsed) > 0).any():
+                self.units[""] = cells.index[sized.argmax()], parsed[sized.argmax()]
+            return parsed, np.zeros(len(parsed), bool)
         codes, written = pd.factorize(cells.to_numpy(object))
         # Once earlier blocks have shown how the column is written, one match vouches for a whole block.
         known = len(self.units) == 1 and (self.example or "" not in self.units)
@@ -72,7 +79,12 @@ class Column:
         if self.mark is None:
             self.settle_mark(distinct_cells, set(), delimiter)
         found = [value_of(cell, self.mark or ".") for cell in distinct_cells]
-        self.units |= {each[1] or self.suffix for each in found if each and (each[1] or abs(each[0]) > 0)}
+        for code, (cell, each) in enumerate(zip(written, found, strict=True)):
+            suffixed = self.suffix and text_of(cell).endswith(self.suffix)
+            unit = each[1] + self.suffix * bool(suffixed) if each else ""
+            # A bare 0 is the same in any unit.
+            if each and unit not in self.units and (unit or abs(each[0]) > 0):
+                self.units[unit] = cells.index[(codes == code).argmax()], cell
         grouping = GROUPING[self.mark or "."]
         regrouped = (
             (cell.strip(), each[0])
@@ -152,8 +164,9 @@ def _unfit(cells: Sequence[Cell], whole: bool) -> str | None:
         return "empty" if whole else f"empty in its first {len(cells)} rows"
     if not numbers:
         return "dates" if _DATE.match(words[0]) else "text"
-    # A few stray words leave a column numeric, so that they get a message and not silence.
-    if numbers >= len(words) and len(set(words)) <= max(3, numbers / 10):
+    # A few stray words, or numbers in other units, leave a column numeric, so that their row is named.
+    strays = [word for word in words if not is_quantity(word)]
+    if numbers >= len(strays) and len(set(strays)) <= max(3, numbers / 10):
         return None
     return f"a mix of numbers and text such as {quoted(words[0])}"
 

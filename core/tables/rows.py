@@ -87,11 +87,7 @@ class RowReader:
         values = np.empty((len(frame), len(self._columns)), order="F")
         words = np.zeros(values.shape, bool, order="F")
         for index, column in enumerate(self._columns):
-            cells = frame[column.place]
-            if cells.dtype.kind in "fiu":
-                values[:, index] = cells.to_numpy()
-            else:
-                values[:, index], words[:, index] = column.numbers(cells, self._grid.delimiter)
+            values[:, index], words[:, index] = column.numbers(frame[column.place], self._grid.delimiter)
         rows, data = frame.index, np.ones(len(frame), bool)
         for at in np.flatnonzero(words.any(axis=1)):
             if not self._is_aside(frame.iloc[at].dropna(), values[at]):
@@ -169,8 +165,13 @@ class RowReader:
                     f"Column {name} reaches only {exact(largest)}{self._beyond(index, 'below', -1)}"
                 )
             if len(column.units) > 1:
-                units = joined([unit or "plain numbers" for unit in sorted(column.units)])
-                raise InputError(f"Column {name} mixes {units}. Write all its values the same way.")
+                units = sorted(column.units)[:2]
+                cells = sorted(column.units[unit] for unit in units)
+                raise InputError(
+                    f"Column {name} mixes {joined([unit or 'plain numbers' for unit in units])}: "
+                    f"{joined([f'row {count(row)} holds {quoted(cell)}' for row, cell in cells])}. "
+                    "Write all its values the same way."
+                )
 
 
 def _cell(row: int, column: Column) -> str:

@@ -212,6 +212,14 @@ def test_later_blocks_read_as_the_first_does(tmp_path, monkeypatch, spelling):
     assert "Row 51 of column x" in refusal(tmp_path, as_text(rows))
 
 
+@pytest.mark.parametrize("unit", ["k", "%"])
+def test_a_unit_may_not_stop_between_blocks(tmp_path, monkeypatch, unit):
+    monkeypatch.setattr(delimited, "HEAD_ROWS", 12)
+    monkeypatch.setattr(delimited, "_WIDEST_BLOCK", 1)
+    text = "x,y\n0,1\n" + f"5{unit},1\n" * 11 + "0,2\n" + "700,2\n" * 5
+    assert f"row 3 holds '5{unit}' and row 15 holds '700'" in refusal(tmp_path, text)
+
+
 def test_the_decimal_mark_may_first_show_far_down(tmp_path):
     text = "x;y\n" + "".join(f"{i};{i % 7}\n" for i in range(1500)) + "0,5;1,25\n"
     assert diagnosed(tmp_path, text).table.values[-1].tolist() == [0.5, 1.25]

@@ -12,6 +12,7 @@ from condtui.core.diagnosis import diagnose
 from condtui.core.diagnosis.document import as_document
 
 GOOD = "a,b,y\n1,5,2\n2,3,4\n3,8,5\n4,1,9\n5,2,7\n"
+THOUSANDS = "".join(f"1.{digit}k,{digit}\n" for digit in range(5, 10))
 WIDE = as_text([[*(f"x{i}" for i in range(limits.TABLE_TERMS + 1)), "y"], [1] * (limits.TABLE_TERMS + 2)])
 
 CASES = {
@@ -45,6 +46,11 @@ CASES = {
     "points or thousands": ("a;y\n1.234;2\n2.345;3\n950;5\n", {}, "'1.234' could have decimals or thousands"),
     "commas or thousands": ("a\ty\n1,234\t2\n2,345\t3\n", {}, "'1,234' could have decimals or thousands"),
     "two units": ("a,y\n5%,1\n0.07,2\n9%,4\n", {}, "mixes plain numbers and %"),
+    "most in thousands": ("a,y\n959,1\n2.8k,2\n3k,4\n", {}, "row 2 holds '959' and row 3 holds '2.8k'"),
+    "some in thousands": ("a,y\n" + "959,1\n" * 9 + THOUSANDS, {}, "Row 11 of column a holds '1.5k'"),
+    "dollars in thousands": ("a,y\n$959,1\n" + THOUSANDS.replace("1.", "$1."), {}, "Row 3 of column a"),
+    "thousands and millions": ("a,y\n" + THOUSANDS * 2 + THOUSANDS.replace("k", "M"), {}, "Row 12 of"),
+    "some with a currency": ("a,y\n5,1\n$7,2\n9,4\n", {}, "row 2 holds '5' and row 3 holds '$7'"),
     "another unit": ("a,y\n5 kg,1\n7 lb,2\n9 kg,4\n", {}, "Row 3 of column a holds '7 lb'"),
     "one cell too many": (GOOD.replace("1,5,2", "1,5,2,7"), {}, "Row 2 has more cells"),
     "two cells too many": (GOOD + "1,2,3,4,5\n", {}, "Row 7 has more cells"),
