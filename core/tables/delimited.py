@@ -14,6 +14,7 @@ from condtui.core import limits
 from condtui.core.errors import InputError
 from condtui.core.tables.cells import MISSING, Cell, Kind, kind_of
 from condtui.core.tables.grid import HEAD_ROWS
+from condtui.core.tables.quotes import refuse_stray_quotes
 from condtui.core.text import count, counted
 
 # Wide files have a shorter head, though never so short that a title could fill it.
@@ -51,7 +52,9 @@ class DelimitedText:
     def frames(self, first: int, width: int, mark: str, as_text: Collection[int]) -> Iterator[pd.DataFrame]:
         # pandas has a fixed cost for each column of a block, so a wide file needs larger ones.
         size = min(max(_BLOCK_CHARACTERS, 20_000 * width), _WIDEST_BLOCK)
-        text, before, comments = "".join(self._lines[self._first_lines[first] :]), first, 0
+        lines = self._first_lines[first]
+        self._check_quotes("".join(self._lines[:lines]), 0, width)
+        text, before, comments = "".join(self._lines[lines:]), first, 0
         while text := text + (more := self._text.read(size) + self._line()):
             bare, removed = COMMENT.subn("", text) if "#" in text else (text, 0)
             try:
@@ -60,13 +63,24 @@ class DelimitedText:
                 if "EOF inside string" in str(error) and more and len(text) < 2 * size + _HEAD_CHARACTERS:
                     continue  # the block ended inside a quoted cell
                 _refuse(str(error), before, width)
+            spanned = bare.count("\n") + (not bare.endswith("\n")) if '"' in bare else len(frame)
+            if spanned > len(frame):
+                self._check_quotes(bare, lines, width)
             frame.index += before
+            lines += spanned
             before, comments, text = before + len(frame), comments + removed, ""
             if overfull := [row for row, cell in frame.pop(width).dropna().items() if str(cell).strip()]:
                 _too_many_cells(overfull[0], width)
             yield self._without_empty_rows(frame, bare)
         if comments:
             self.remarks.append(f"Passed over {counted(comments, 'comment')} among the rows.")
+
+    def _check_quotes(self, text: str, lines_before: int, width: int) -> None:
+        def split(line: str) -> list[str]:
+            # No row has a cell past the parser's limit, though a line of real quoted text may.
+            return list(next(_cells([line[: csv.field_size_limit()]], self.delimiter), []))
+
+        refuse_stray_quotes(text, lines_before, self.delimiter, width, split)
 
     def _line(self) -> str:
         line = self._text.readline(limits.ROW_CHARACTERS + 1)

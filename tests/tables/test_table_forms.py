@@ -89,6 +89,9 @@ FORMS = {
     "labelled totals": as_text([*ROWS, ["Total", 1295189, ""]]),
     "footnote": CLEAN + "\nSource: a survey\n",
     "the header again": as_text([*ROWS[:4], NAMES, *ROWS[4:]]),
+    "text over several lines": as_text(
+        [[*NAMES, "to"], *[[*row, '4, "Elm", Rd, Ely\nUK, 7'] for row in VALUES]]
+    ),
     "NUL padding": as_text([["id", *NAMES], *[["a\0", *row] for row in VALUES]]),
     "workbook": workbook(data=ROWS),
     "workbook with margins": workbook(data=[[], [None, "Title"], [], *[[None, *row] for row in ROWS]]),
@@ -195,6 +198,8 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch, block):
     values = noise(2).T.tolist()
     rows = [["note", "x", "y"], *[["two\nlines, or\nthree", *row] for row in values]]
     assert diagnosed(tmp_path, as_text(rows)).table.values.tolist() == values
+    strays = as_text(rows) + '"a,1,2\n"b,3,4\n'
+    assert "Line 182 opens a quote" in refusal(tmp_path, strays)
     rows[50][1] = "oops"
     assert "Row 51 of column x" in refusal(tmp_path, as_text(rows))
     rows[50][1:2] = [1, 2, 3]

@@ -13,6 +13,7 @@ from condtui.core.diagnosis.document import as_document
 
 GOOD = "a,b,y\n1,5,2\n2,3,4\n3,8,5\n4,1,9\n5,2,7\n"
 THOUSANDS = "".join(f"1.{digit}k,{digit}\n" for digit in range(5, 10))
+PIPES = "kind,a,y\nrod,1,2\n{}pipe,2,5\n{}rod,3,4\n{}pipe,4,9\nrod,5,7\nrod,6,8\n"
 WIDE = as_text([[*(f"x{i}" for i in range(limits.TABLE_TERMS + 1)), "y"], [1] * (limits.TABLE_TERMS + 2)])
 
 CASES = {
@@ -55,6 +56,13 @@ CASES = {
     "one cell too many": (GOOD.replace("1,5,2", "1,5,2,7"), {}, "Row 2 has more cells"),
     "two cells too many": (GOOD + "1,2,3,4,5\n", {}, "Row 7 has more cells"),
     "open quote": (GOOD + '1,"2,3\n4,5,6\n', {}, "Row 7 opens a quote"),
+    "two open quotes": (
+        PIPES.format('"', "", '"'),
+        {},
+        "Line 3 opens a quote that swallows the rows up to line 5",
+    ),
+    "open quotes on adjacent lines": (PIPES.format("", '"', '"'), {}, "Line 4 opens a quote"),
+    "open quotes among spaces": (PIPES.format('"', "", '"').replace(",", " "), {}, "Line 3 opens a quote"),
     "spaces in names": ("room size y\n1 2\n2 5\n3 4\n", {}, "Put quotes around names"),
     "sheet of text": (GOOD, {"sheet": "one"}, "not a workbook"),
     "all zeros": ("a,y\n0,1\n0,2\n", {"no_intercept": True}, "all zeros"),
