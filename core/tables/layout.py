@@ -1,4 +1,4 @@
-"""Where a table's header and first row lie, among titles, comments and units."""
+"""Where a table's header and first row lie, among titles, settings, comments and units."""
 
 import re
 from collections import Counter
@@ -12,6 +12,8 @@ from condtui.core.tables.names import folded
 from condtui.core.text import count, counted
 
 _COMMENT_SIGN = re.compile(r"#+(\s|$)")
+# More lines of numbers than this above a header are settings only if the table below is longer still.
+_FEW_SETTINGS = 10
 _UNIT = re.compile(r"[(\[].*[)\]]")
 
 
@@ -32,9 +34,10 @@ def find_layout(head: list[list[Cell]], wanted: Collection[str], blanks_delimit:
             "Save only the columns that you need."
         )
     rows = _Rows(head)
-    start = next(index for index in rows.indices if 2 * rows.share(index, Kind.NUMBER) > len(rows.numeric))
-    above = [index for index in range(start) if rows.could_name_columns(index)]
     keys = {folded(name) for name in wanted}
+    top = rows.below_settings(keys)
+    start = next(index for index in rows.full if index >= top)
+    above = [index for index in range(top, start) if rows.could_name_columns(index)]
 
     def names_in(index: int) -> list[str]:
         return _names(head[index], blanks_delimit, len(head[start]))
@@ -90,6 +93,24 @@ class _Rows:
         voters = [columns for columns in numbers if len(columns) > 1] or list(filter(None, numbers))
         votes = Counter(column for columns in voters for column in columns)
         self.numeric = [column for column in votes if 2 * votes[column] > len(voters)] or voters[0]
+        self.full = [at for at in self.indices if 2 * self.share(at, Kind.NUMBER) > len(self.numeric)]
+
+    def below_settings(self, wanted: Collection[str]) -> int:
+        """The header that follows lines such as `gain,2,3`, which pass for rows of data; or else 0."""
+        names = [
+            index
+            for index in range(self.full[-1])
+            if not self.share(index, Kind.NUMBER) and self.could_name_columns(index)
+        ]
+        named = [at for at in names if any(folded(text_of(cell)) in wanted for cell in self._head[at])]
+        header = next(iter(named or names), 0)
+        settings = [index for index in self.full if index < header]
+        if not settings or len(settings) > max(_FEW_SETTINGS, len(self.full) / 2):
+            return 0
+        # Otherwise it may be a row of stray words, under no header or under one made of numbers.
+        labelled = all(self.share(index, Kind.WORD) for index in settings)
+        apart = header - 1 not in self.indices
+        return header if named or labelled or apart else 0
 
     def share(self, index: int, kind: Kind) -> int:
         return sum(self._kinds[index].get(column) is kind for column in self.numeric)

@@ -76,6 +76,10 @@ FORMS = {
     "cp1252": CLEAN.encode("cp1252"),
     "title": "Survey of 2021, final\n\n" + CLEAN,
     "padded details": "Exported,2021-03-04,\nRows,7,\n,,\n" + CLEAN,
+    "settings": "rate,100,1\ngain,2,3\n\n" + CLEAN,
+    "settings with no gap": "rate,100,1\ny,2,3\n" + CLEAN,
+    "settings under their own names": "rate,gain,channel\n100,2,3\n\n" + CLEAN,
+    "settings in a workbook": workbook(data=[["rate", 100, 1], [], *ROWS]),
     "comments": f"# made by a script, today\n{HEADER}\n# first, small, old, cheap, ones\n{BODY}# end\n",
     "numpy's header": "# " + as_text(ROWS, delimiter=" "),
     "units": f"{HEADER}\n(m),(EUR),(kg)\n{BODY}",
@@ -112,6 +116,7 @@ def test_every_form_gives_the_same_table(tmp_path, form):
     ("form", "remark"),
     [
         ("title", "Passed over 1 row of titles"),
+        ("settings", "Passed over 2 rows"),
         ("comments", "Passed over 1 comment"),
         ("decimal commas", "Read commas as decimal marks."),
         ("thousands with commas", "1,200 is 1200"),
@@ -125,6 +130,11 @@ def test_every_form_gives_the_same_table(tmp_path, form):
 )
 def test_nothing_is_dropped_or_retyped_silently(tmp_path, form, remark):
     assert remark in " ".join(diagnosed(tmp_path, FORMS[form]).table.remarks())
+
+
+def test_the_header_under_settings_is_found_before_a_target_is_named(tmp_path):
+    text = FORMS["settings"].replace(",y", ",out")
+    assert "Choose from größe, income and out." in refusal(tmp_path, text)
 
 
 def test_a_clean_table_needs_no_remark(tmp_path):
