@@ -81,6 +81,8 @@ def _columns(settings: Settings, table: Table, remedy: Remedy, literal: Callable
             f"assert len(names) == {len(table.features) + 1}",
         ]
     lines = [*names, "A = np.array([data[name] for name in names], float).T"]
+    if table.rows_dropped > table.rows_incomplete:
+        lines.insert(0, "# First take out of data the totals and other rows listed as dropped above.")
     if table.rows_dropped:
         lines.append("A = A[~np.isnan(A).any(1)]")
     lines.append("X, y = A[:, :-1], A[:, -1]")

@@ -1,6 +1,5 @@
 """From a grid's cells to complete rows of numbers, with an account of every row left out."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -10,16 +9,13 @@ import pandas as pd
 from condtui.core import limits
 from condtui.core.arrays import Bools, Floats
 from condtui.core.errors import InputError
-from condtui.core.tables.cells import TRUTH, Cell, quoted, text_of
+from condtui.core.tables.cells import TRUTH, quoted, text_of
 from condtui.core.tables.columns import Column, Selection
 from condtui.core.tables.grid import Grid
 from condtui.core.tables.layout import Layout
 from condtui.core.tables.names import joined, listed, shortened
+from condtui.core.tables.summaries import LABEL, Summaries
 from condtui.core.text import count, counted, exact, number
-
-_TOTAL = re.compile(r"(grand |sub)?(totals?|totale|totaal|sum|summe|suma|gesamt):?", re.IGNORECASE)
-# In fewer rows than this, the last may be the sum of the others by chance.
-_FEWEST_TOTALLED = 5
 
 
 class RowReader:
@@ -29,27 +25,28 @@ class RowReader:
         self._grid, self._layout, self._columns = grid, layout, selection.used
         self._powers = np.array([degree] * len(selection.features) + [1])
         self._ceilings = limits.TABLE_MAGNITUDE ** (1 / self._powers)
-        self._sums, self._largest = np.zeros((2, len(self._columns)))
+        self._largest = np.zeros(len(self._columns))
+        self._summaries = Summaries([column.place for column in self._columns])
         self._gaps = np.zeros(len(self._columns), int)
-        self._seen = self.incomplete = 0
-        self._asides: list[int] = []  # the first few rows that are notes, totals or a header again
+        self.incomplete = 0
+        self._asides: list[int] = []  # the first few rows that are notes, summaries or a header again
         self._aside_count = 0
 
     def __iter__(self) -> Iterator[Floats]:
         marks = Counter(column.mark for column in self._columns if column.mark)
         mark = marks.most_common(1)[0][0] if marks else "."
         as_text = [column.place for column in self._columns if column.mark not in (None, mark)]
-        # Each block waits for the next, since only the very last row can be a total.
+        # Each block waits for the next, since only the very last row can be a total with no label.
         waiting, last = None, None
         for frame in self._grid.frames(self._layout.first, self._layout.width, mark, as_text):
             values, rows = self._numbers(frame)
             if len(values):
                 if waiting is not None:
                     yield self._complete(waiting)
-                waiting, last = values, frame.loc[rows[-1]]
+                waiting, last = values, rows[-1]
         if waiting is not None and last is not None:
-            if self._is_total(waiting[-1], last):
-                self._set_aside([last.name])
+            if self._summaries.ends_in_total(waiting[-1]):
+                self._set_aside([last])
                 waiting = waiting[:-1]
             yield self._complete(waiting)
         self._check_columns()
@@ -68,7 +65,8 @@ class RowReader:
             more = self._aside_count - len(self._asides)
             rows = joined([*map(count, self._asides), *[f"{count(more)} more"] * bool(more)])
             plural = "s" * (self._aside_count > 1)
-            remarks.append(f"Dropped row{plural} {rows}: a total, a note or the header again.")
+            remarks.append(f"Dropped row{plural} {rows}: a total, an average, a note or the header again.")
+        remarks += filter(None, [self._summaries.doubt])
         for unit in sorted({unit for column in self._columns for unit in column.units} - {""}):
             names = listed([column.name for column in self._columns if unit in column.units], 4)
             how = "true and false as 1 and 0" if unit == TRUTH else f"the numbers without their {unit}"
@@ -93,17 +91,19 @@ class RowReader:
             if not self._is_aside(frame.iloc[at].dropna(), values[at]):
                 self._refuse_word(frame.iloc[at], words[at])
             data[at] = False
+        if data.any():
+            kept = slice(None) if data.all() else data  # a slice copies nothing
+            self._measure(values[kept], rows[kept])
+            data[kept] = ~self._summaries.among(frame.iloc[kept], values[kept])
         if not data.all():
             self._set_aside(list(rows[~data]))
             values, rows = values[data], rows[data]
-        if len(values):
-            self._measure(values, rows)
         return values, rows
 
     def _is_aside(self, row: pd.Series, values: Floats) -> bool:
         texts = list(filter(None, map(text_of, row)))
         note = np.isnan(values).all() and (len(texts) == 1 or texts[0].startswith("#"))
-        return note or _TOTAL.fullmatch(texts[0]) is not None or texts == self._header
+        return note or LABEL.fullmatch(texts[0]) is not None or texts == self._header
 
     @property
     def _header(self) -> list[str]:
@@ -129,9 +129,6 @@ class RowReader:
             if np.isinf(value):
                 raise InputError(f"{where} is infinite, which no fit can use. Correct it or empty it.")
             raise InputError(f"{where} holds {exact(value)}{self._beyond(index, 'above', 1)}")
-        sums = values.sum(axis=0)
-        self._sums += np.nansum(values, axis=0) if np.isnan(sums).any() else sums
-        self._seen += len(values)
 
     def _beyond(self, index: int, side: str, sign: int) -> str:
         power = self._powers[index]
@@ -139,14 +136,6 @@ class RowReader:
         if power == 1:
             return f", {limit}. Change its units."
         return f", whose power {power} is {limit}. Change its units or lower --degree."
-
-    def _is_total(self, values: Floats, cells: list[Cell]) -> bool:
-        """Whether the last row holds the sums of the others: exactly, or roughly if it is labelled so."""
-        filled = np.abs(values) > 0
-        misfit = np.abs(self._sums[filled] / values[filled] - 2)
-        if any(_TOTAL.fullmatch(text_of(cell)) for cell in cells):
-            return bool((misfit < 0.01).any())
-        return self._seen > _FEWEST_TOTALLED and int(np.sum(misfit < 1e-9)) > max(1, len(misfit) / 2)
 
     def _complete(self, values: Floats) -> Floats:
         gaps = np.isnan(values)

@@ -32,6 +32,7 @@ class Table:
     features: tuple[str, ...]  # the file's columns, before any powers are taken
     skipped: dict[str, str]  # each unused column, with the reason
     rows_dropped: int
+    rows_incomplete: int  # those of them that were dropped for a gap
     reading: tuple[str, ...]  # what was dropped, skipped or retyped, in sentences
     reducer: Reducer
     values: Floats | None  # the rows used, with the target last, unless there are too many to keep
@@ -95,8 +96,9 @@ def _read(settings: "Settings", progress: Progress | None) -> Table:
         *_skips(selection.skipped),
         *rows.remarks(),
     ]
+    sentences = tuple(map(plain, reading))
     return Table(
-        design, features, selection.skipped, rows.dropped, tuple(map(plain, reading)), reducer, values
+        design, features, selection.skipped, rows.dropped, rows.incomplete, sentences, reducer, values
     )
 
 
