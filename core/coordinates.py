@@ -5,6 +5,7 @@ is diagonal: a step then costs one multiplication a direction, and no digit of a
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -24,10 +25,32 @@ class Coordinates:
 
     def errors(self, positions: Floats) -> Floats:
         """The error along each of H's directions, for one position or a row of them each."""
-        return positions if self.to_directions is None else positions @ self.to_directions
+        return positions if self._turn is None else self._turn(positions)
+
+    @cached_property
+    def _turn(self) -> Gradient | None:
+        return None if self.to_directions is None else _times(self.to_directions)
 
     def weights(self, positions: Floats) -> Floats:
         return self.minimizer + (positions if self.to_weights is None else positions @ self.to_weights)
+
+
+def _times(matrix: Floats) -> Gradient:
+    """x ↦ x·matrix. A bowl of any size is turned in one plane only, so its matrices are nearly diagonal."""
+    rest = matrix.copy()
+    np.fill_diagonal(rest, 0)
+    rest[[-1, 0], [0, -1]] = 0
+    if len(matrix) < 100 or len(matrix) != matrix.shape[1] or rest.any():
+        return lambda x: x.dot(matrix) if x.ndim == 1 else x @ matrix
+    diagonal, (up, down) = matrix.diagonal().copy(), matrix[[-1, 0], [0, -1]]
+
+    def nearly_diagonal(x: Floats) -> Floats:
+        product = x * diagonal
+        product.T[0] += up * x.T[-1]
+        product.T[-1] += down * x.T[0]
+        return product
+
+    return nearly_diagonal
 
 
 def coordinates_for(method: Method, bowl: Quadratic) -> Coordinates:
@@ -36,11 +59,8 @@ def coordinates_for(method: Method, bowl: Quadratic) -> Coordinates:
             bowl.start_errors, bowl.eigenvalues.__mul__, bowl, None, bowl.directions.T, bowl.minimizer
         )
     if method.coordinates == "columns":
-        hessian = bowl.hessian
         start = bowl.start - bowl.minimizer
-        return Coordinates(
-            start, lambda error: error.dot(hessian), bowl, bowl.directions, None, bowl.minimizer
-        )
+        return Coordinates(start, _times(bowl.hessian), bowl, bowl.directions, None, bowl.minimizer)
     felt = bowl.preconditioned
     # Going through the fitted values keeps the steep errors accurate under badly scaled columns.
     to_directions = (felt.images * np.sqrt(felt.eigenvalues)).T @ bowl.images / np.sqrt(bowl.eigenvalues)

@@ -3,11 +3,10 @@
 from collections.abc import Generator, Iterable
 from dataclasses import replace
 
-from condtui.core import limits
 from condtui.core.linear_run import LinearRun
 from condtui.core.methods import METHODS
 from condtui.core.problems import quadratic_of
-from condtui.core.run import Recipe, Run
+from condtui.core.run import END, Recipe, Run
 from condtui.core.settings import Settings
 from condtui.core.stepped_run import SteppedRun
 
@@ -34,7 +33,7 @@ def race(settings: Settings, reuse: Iterable[Run] = ()) -> list[Run]:
 def arrival(recipe: Recipe, trial_steps: int) -> Generator[None, None, Run]:
     """The run worked out to its end, yielding often. With no forecast, it ends after `trial_steps`."""
     run = start(replace(recipe, max_steps=None if METHODS[recipe.method].tuning else trial_steps))
-    while not run.prepare(limits.STEPS + 1, deadline=0):
+    while not run.prepare(END, deadline=0):
         yield
     return run
 

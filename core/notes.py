@@ -68,7 +68,7 @@ def passing_through(run: Run) -> str | None:
 
 def weak_search(run: Run) -> str | None:
     if isinstance(run, SteppedRun) and not run.search_arrived and run.recipe.tol:
-        return "No α met the tolerance within the short search, so another α may do better."
+        return "The search for α stopped short of the tolerance, so another α may do better."
     return None
 
 

@@ -14,13 +14,13 @@ from condtui.core.coordinates import coordinates_for
 from condtui.core.history import Samples
 from condtui.core.methods import METHODS
 from condtui.core.optimizer import Optimizer
-from condtui.core.progress import Progress
 from condtui.core.quadratic import Quadratic
 from condtui.core.stopping import Ending, Gauge, Status
 from condtui.core.text import count
 from condtui.core.values import StepSize
 
 DEFAULT_LIMIT = 1_000_000
+END = limits.STEPS + 1  # past the last step of any run
 TRAIL = 3
 _ROUNDING_SHOWS = 10_000  # steps
 _BELOW_ONE = math.nextafter(1, 0)
@@ -103,14 +103,16 @@ class Run(ABC):
         """Do whatever work is left once the ending is known. True when there is none."""
         return not self.ending or all(perf_counter() <= deadline for _ in self._work)
 
-    def finish(self, progress: Progress | None = None) -> Ending:
-        """Run to the end, telling `progress` now and then how many steps are done, and the limit."""
-        while not self.prepare(limits.STEPS + 1, perf_counter() + 0.1):
-            if progress:
-                progress(max(self.reached, 0), self.limit)
+    def finish(self) -> Ending:
+        self.prepare(END)
         self.confirm()
         assert self.ending is not None
         return self.ending
+
+    def finishing(self) -> Iterator[None]:
+        """`finish`, a slice at a time."""
+        while not (self.prepare(END, deadline=0) and self.confirm(deadline=0)):
+            yield
 
     def clamp(self, step: int) -> int:
         """`step`, or the run's last if it ends before that."""

@@ -22,9 +22,10 @@ def unicode_output() -> bool:
     """Whether the locale and standard output both promise UTF-8."""
     if sys.platform == "win32":
         return True
-    # Under the C locale Python turns to UTF-8 unasked, though the terminal, or tmux, has not.
-    asked = os.environ.get("PYTHONUTF8") == "1" or "utf8" in sys._xoptions or sys.version_info >= (3, 15)
-    if sys.flags.utf8_mode and not asked:
+    # Under the C locale Python turns to UTF-8 unasked, though the terminal, or tmux, has not. It then sets
+    # LC_CTYPE as a user might, but unlike them turns its UTF-8 mode on too.
+    bare = os.environ.get("LANG", "C") in ("", "C", "POSIX") and not os.environ.get("LC_ALL")
+    if bare and sys.flags.utf8_mode and os.environ.get("LC_CTYPE") == "C.UTF-8":
         return False
     encodings = locale.getencoding(), getattr(sys.stdout, "encoding", None) or "utf-8"
     return all(encoding.lower().replace("-", "") == "utf8" for encoding in encodings)

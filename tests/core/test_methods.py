@@ -18,6 +18,7 @@ PROBLEMS = [
     ({"basis": "raw"}, plain.fit()),
     ({"basis": "standardized", "degree": 4}, plain.fit(basis="standardized", degree=4)),
     ({"kappa": 30, "angle": 25, "dim": 4, "scale": 0.03}, plain.bowl(30, 25, 4, scale=0.03)),
+    ({"kappa": 30, "angle": 70, "dim": 120}, plain.bowl(30, 70, 120)),
 ]
 
 

@@ -30,6 +30,10 @@ def test_the_lesson_and_nothing_left_behind(tmp_path):
         paused = len(terminal.output)
         terminal.run_for(0.6)
         assert len(terminal.output) == paused
+        terminal.send("w\r")
+        terminal.wait_for("Saved condtui.svg")
+        assert "raw&#160;1742" in (tmp_path / "condtui.svg").read_text(encoding="utf-8")
+        (tmp_path / "condtui.svg").unlink()
         terminal.send("c")
         terminal.wait_for("condtui --step 1742")
         assert b"]52;c;" + base64.b64encode(b"condtui --step 1742") in terminal.output

@@ -40,7 +40,10 @@ def run(as_json: bool, trace_path: str | None, **options: object) -> None:
     runs = race(loaded(settings))
     for each in runs:
         with progress_bar(label(settings, each)) as progress:
-            each.finish(progress)
+            for _ in each.finishing():
+                progress(max(each.reached, 0), each.limit)
+                if trace_path is not None:
+                    trace.check_size(runs)
     if trace_path is not None:
         trace.check_size(runs)
         if trace_path == "-":

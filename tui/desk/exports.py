@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from condtui.core import limits, trace
+from condtui.core import trace
 from condtui.core.errors import InputError
 from condtui.core.lineup import race
 from condtui.tui.files import whole_file
@@ -93,7 +93,8 @@ def save_trace(desk: "Desk", key: str) -> None:
     def job(path: Path, overwrite: bool) -> Iterator[None]:
         with whole_file(path, overwrite) as file:
             for run in runs:
-                while not (run.prepare(limits.STEPS + 1, deadline=0) and run.confirm(deadline=0)):
+                for _ in run.finishing():
+                    trace.check_size(runs)
                     desk.tell("Finishing the runs for the trace…")
                     yield
             trace.check_size(runs)

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 from condtui.core.errors import InputError
 from condtui.core.problems import remarks
+from condtui.core.run import END
 from condtui.core.values import StepSize
 from condtui.tui.desk import exports
 from condtui.tui.lecture.presenter import Presenter
 from condtui.tui.state.display import DISPLAY_OPTIONS
 from condtui.tui.state.frame import Sheet, Slide
-from condtui.tui.state.playhead import END
 from condtui.tui.state.views import VIEWS, panes_in
 
 if TYPE_CHECKING:

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from condtui.core import limits
 from condtui.core.errors import InputError, suggestion
 from condtui.core.explain.fitted import residual_sum, solved
 from condtui.core.explain.sweep import units_of
@@ -182,8 +181,7 @@ def fill(
         else:
             recipe = recipe_for(source, basis, method)
             run = runs[recipe] = runs.get(recipe) or start(recipe)
-            while not (run.prepare(limits.STEPS + 1, deadline=0) and run.confirm(deadline=0)):
-                yield None
+            yield from run.finishing()
             values[reference] = RUN_FIELDS[reference.field](run, source)
     yield {
         placeholder: _text([values[reference] for reference in placeholder]) for placeholder in placeholders

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from condtui.core.run import END
 from condtui.tui.lecture.placeholders import Placeholder, Reference, Template, fill
 from condtui.tui.lecture.script import Lecture, Scene
 from condtui.tui.state.display import Display
 from condtui.tui.state.frame import Figure, Prose, Slide
-from condtui.tui.state.playhead import END, LOOKAHEAD, SPEEDS
+from condtui.tui.state.playhead import LOOKAHEAD, SPEEDS
 from condtui.tui.state.session import Session, Snapshot
 from condtui.tui.state.views import Arrangement
 

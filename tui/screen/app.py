@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING, Any, cast
@@ -125,8 +126,9 @@ class CondApp(App[None], inherit_bindings=False):
         was_playing = False
         while True:
             now, head = perf_counter(), session.playhead
+            self._wake.clear()
             # Time passes whether or not frames get through, but not while suspended.
-            head.pass_time(min(now - last, 0.5) if was_playing else 0)
+            head.pass_time(min(now - last, 0.5 + 1 / session.display.fps) if was_playing else 0)
             last, moving = now, head.playing
             busy = self.desk.work(now + _WORK_SECONDS) or session.studies.pending
             self._asked |= moving or not busy or now - painted > _CHORE_SECONDS or session.ready > showed_runs
@@ -140,13 +142,19 @@ class CondApp(App[None], inherit_bindings=False):
                 continue
             if not (was_playing or busy or self._asked or session.studies.pending):
                 await self._wait_for_news(idle=True)
-            # Timers round up to the millisecond.
-            await asyncio.sleep(max(now + pause - perf_counter() - 0.0008, 0.0005))
+            await self._rest_until(now + pause)
 
     async def _wait_for_news(self, idle: bool) -> None:
         self.idle = idle
-        self._wake.clear()
         await self._wake.wait()
+
+    async def _rest_until(self, time: float) -> None:
+        """However few frames were asked for, a key gets one within a sixtieth of a second."""
+        # Timers round up to the millisecond.
+        await asyncio.sleep(min(max(time - perf_counter() - 0.0008, 0.0005), 1 / 60))
+        if (left := time - perf_counter()) > 0.005:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), left)
 
     @property
     def _link(self) -> "PacedDriver | None":

@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from time import perf_counter
 
-from condtui.core import limits
-from condtui.core.run import Run
+from condtui.core.run import END, Run
 
-END = limits.STEPS + 1
 SPEEDS = (1, 2, 5, 15, 30, 60, 150, 300, 1e3, 3e3, 1e4, 3e4, 1e5, 3e5, *(10.0**k for k in range(6, 16)))
 # A run with no forecast is stepped this far before it is shown, so that the axes can hold still.
 LOOKAHEAD = 10_000

@@ -146,10 +146,12 @@ class Session:
     def work(self, deadline: float, every_run: bool) -> bool:
         """Get the runs ready for the next frame. True if work is left over."""
         runs, head = [racer.run for racer in self.racers], self.playhead
-        self.ready = Playhead().catch_up([ghost.run for ghost in self.ghosts] or runs, deadline)
-        self.ready = self.ready and head.catch_up(runs, deadline)
-        looked_at = runs if every_run else [self.followed.run]
-        self.ready = self.ready and all([run.seek(head.step, deadline + 0.02) for run in looked_at])  # noqa: C419
+        ghosts, looked_at = [ghost.run for ghost in self.ghosts], runs if every_run else [self.followed.run]
+        self.ready = (
+            (not ghosts or Playhead().catch_up(ghosts, deadline))
+            and head.catch_up(runs, deadline)
+            and all(run.seek(head.step, deadline + 0.02) for run in looked_at)
+        )
         self.ready_at = perf_counter() if self.ready else self.ready_at
         if not self.ready or head.jumping:
             return True
