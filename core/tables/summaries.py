@@ -11,11 +11,13 @@ from condtui.core.arrays import Bools, Floats
 from condtui.core.tables.cells import quoted
 from condtui.core.text import count
 
-_SUMS = r"(?:grand ?|sub-?)?(?:totals?|totale|totaal)|sum|(?:zwischen)?summe|suma|gesamt"
-_MEANS = r"means?|averages?|avg|mittelwert|moyenne|promedio"
-LABEL = re.compile(rf"\b(?:{_SUMS}|(?P<mean>{_MEANS}))\b:?", re.IGNORECASE)
-# Every label holds one of these. Looking for them is far faster than matching each cell.
-_STEMS = ("tota", "sum", "gesamt", "mean", "av", "mittelw", "moyenne", "promedio")
+_SUMS = ("total", "totaal", "sum", "gesamt")
+_MEANS = ("mean", "average", "avg", "mittelwert", "moyenne", "promedio")
+_ENDING = r"(?:[sea]|me)?\b"
+LABEL = re.compile(
+    rf"\b(?:grand ?|sub-?|zwischen)?(?:{'|'.join(_SUMS)}|(?P<mean>{'|'.join(_MEANS)})){_ENDING}:?",
+    re.IGNORECASE,
+)
 # In fewer rows than this, one may be the sum of the others by chance.
 _FEWEST_TOTALLED = 5
 # A summary may reach back to the top of the table, or to any of this many labelled rows.
@@ -71,7 +73,8 @@ class Summaries:
                 continue
             cells = np.asarray(frame[place], object)
             text = " ".join([cell for cell in cells.tolist() if type(cell) is str]).lower()
-            if any(stem in text for stem in _STEMS):
+            # Searching the whole column for the words is far faster than matching each cell.
+            if any(word in text and re.search(word + _ENDING, text) for word in _SUMS + _MEANS):
                 codes, written = pd.factorize(cells)
                 known = [code for code, cell in enumerate(written) if _is_label(cell)]
                 labels |= {at: written[codes[at]] for at in np.flatnonzero(np.isin(codes, known)).tolist()}
@@ -121,7 +124,7 @@ def _sums_up(row: Floats, tallies: Floats, mean: bool) -> bool:
     is_mean = np.abs(sums / shares - row) <= half * (1 + shares**-0.5) + _EXACT * size
     rows, summed, agreed = counts.max(axis=1), is_sum.mean(axis=1), (is_sum | is_mean).mean(axis=1)
     if mean:
-        return bool(np.any((agreed == 1) & (rows > 1)))
+        return bool(np.any(np.where(rows > 1, agreed, summed) == 1))
     # A row of totals may average a price, or hold a ratio; but the fewer the rows, the more must agree.
     most = (summed > 0.5) & (rows > 1)
     some = (summed > 0) & (agreed >= 0.5) & (rows >= _FEWEST_TOTALLED)

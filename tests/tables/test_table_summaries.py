@@ -26,6 +26,7 @@ TOTAL, MEAN = rows_of(VALUES.sum(0), "Grand Total"), rows_of(VALUES.mean(0), "Me
 SUMMARIZED = {
     "subtotals": grouped("Subtotal", np.sum),
     "subtotals and a total": grouped("North total", np.sum) + TOTAL,
+    "the average of each group": grouped("Avg", np.mean),
     "a total and a mean": rows_of(VALUES) + TOTAL + MEAN,
     "a mean and a total": rows_of(VALUES) + MEAN + TOTAL,
     "an average in whole numbers": rows_of(VALUES) + rows_of(VALUES.mean(0).round(), "AVERAGE:"),
