@@ -21,7 +21,7 @@ def check_size(runs: Sequence[Run]) -> None:
     values = sum((run.reached + 1) * (len(COLUMNS) + len(run.quadratic.names)) for run in runs)
     if values > limits.TRACE_VALUES:
         raise InputError(
-            f"The trace would hold {count(values)} values or more; the limit is {count(limits.TRACE_VALUES)}. "
+            f"The trace would hold {count(values)} values or more, past {count(limits.TRACE_VALUES)}. "
             "Shorten the runs with --max-steps."
         )
 

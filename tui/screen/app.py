@@ -118,7 +118,7 @@ class CondApp(App[None], inherit_bindings=False):
     # Down: frames
 
     def redraw(self) -> None:
-        self._asked, self.idle = not self._laying_out, False
+        self._asked, self.idle = True, False
         self._wake.set()
 
     async def _show_frames(self) -> None:
