@@ -36,6 +36,11 @@ def environment(**changes):
     return kept | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | changes
 
 
+def running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")
+
+
 class Terminal:
     def __init__(
         self,
@@ -123,8 +128,9 @@ class Terminal:
         end = time.perf_counter() + timeout
         while not condition():
             assert time.perf_counter() < end, f"timed out, with this on screen:\n{self.text}"
-            while not self._pump(0.002) and self.process.poll() is None and time.perf_counter() < end:
-                if not self.emulate:
+            # The condition may be costly, so it is tried when something arrives, and now and then besides.
+            for _ in range(25 if self.emulate else 1):
+                if self._pump(0.002):
                     break
 
     def wait_for(self, *texts):

@@ -28,16 +28,13 @@ def test_json(command):
     document = command("run", "--json").json
     assert (document["problem"], document["stop"], document["tolerance"]) == ("fit", "loss", 1e-6)
     assert [run["steps"] for run in document["runs"]] == [1742, 147, 1]
-    expected = {
+    numbers = {"kappa": 504.54, "L": 1.41065, "m": 0.00279591, "alpha": 1.41498}
+    expected = {key: approx(value, rel=1e-5) for key, value in numbers.items()} | {
         "basis": "raw",
         "method": "gd",
-        "kappa": 504.54,
-        "L": 1.41065,
-        "m": 0.00279591,
-        "alpha": 1.41498,
     }
     expected |= {"beta": 0.0, "status": "converged", "textbook": 1743, "forecast": 1742}
-    assert {key: document["runs"][0][key] for key in expected} == approx(expected, rel=1e-5)
+    assert {key: document["runs"][0][key] for key in expected} == expected
     assert document["runs"][0]["w"] == approx([0.98, 2.04, -1.54], abs=0.01)
 
 

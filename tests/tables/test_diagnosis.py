@@ -242,7 +242,7 @@ def test_a_constant_is_given_no_standard_deviation(tmp_path, value, size, expect
     assert explanation(found.causes[0], True).replace("−", "-") == expected
 
 
-@pytest.mark.parametrize("order", permutations(["start", "end", "length"]), ids="-".join)
+@pytest.mark.parametrize("order", list(permutations(["start", "end", "length"])), ids="-".join)
 def test_a_duration_is_kept_and_one_of_its_timestamps_dropped(tmp_path, order):
     length = np.round(20 + 5 * B)
     columns = {"start": START, "end": START + length, "length": length}

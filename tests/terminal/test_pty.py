@@ -7,7 +7,7 @@ import signal
 import sys
 
 import pytest
-from terminals import CONDTUI, QUERY, Terminal
+from terminals import CONDTUI, QUERY, Terminal, running
 
 LEAVES_SCREEN, SHOWS_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1003l"
 
@@ -110,12 +110,14 @@ def test_suspend_and_resume():
 
 def test_a_suspended_app_can_be_killed():
     with Terminal(["bash", "--norc", "-i"], env={"HISTFILE": ""}) as terminal:
-        terminal.send("set -b; " + " ".join(CONDTUI) + "\r")
+        terminal.send(" ".join(CONDTUI) + "\r")
         terminal.wait_for("paused")
+        app = os.tcgetpgrp(terminal.master)
+        assert running(app) and app != terminal.process.pid
         terminal.send("\x1a")
         terminal.wait_until(lambda: b"Stopped" in terminal.output)
         terminal.send("kill %1\r")
-        terminal.wait_until(lambda: b"Terminated" in terminal.output)
+        terminal.wait_until(lambda: not running(app))
 
 
 def test_a_hang_up_during_a_save_leaves_nothing(tmp_path):

@@ -9,7 +9,7 @@ import subprocess
 import time
 
 import pytest
-from terminals import CONDTUI, Terminal, environment
+from terminals import CONDTUI, Terminal, environment, running
 
 SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin")
 
@@ -19,11 +19,6 @@ def eventually(condition, seconds):
     while not condition() and time.monotonic() < end:
         time.sleep(0.02)
     return condition()
-
-
-def running(pid):
-    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
-    return state.strip()[:1] not in ("", "Z")
 
 
 @pytest.fixture
