@@ -121,7 +121,7 @@ class LinearRun(Run):
             yield steps, self._positions(steps)
 
     def samples(self) -> Samples:
-        steps = spread_steps(self.reached, max(400, min(2400, 100_000 // self.curve.size)))
+        steps = spread_steps(self.reached, max(280, min(2400, 100_000 // self.curve.size)))
         with np.errstate(all="ignore"):
             errors = self.coordinates.errors(self._positions(steps))
         return Samples.of(steps, self.gauge(errors), errors)

@@ -9,6 +9,7 @@ size of the larger root and s its sign, the error after k steps is (s·r)ᵏ·y(
 Both stay accurate as the roots merge, which is exactly where tuned momentum puts them.
 """
 
+import math
 from decimal import Decimal, localcontext
 
 import numpy as np
@@ -18,6 +19,7 @@ from condtui.core.methods import Method
 
 # Stands in for a root of zero, whose logarithm and ratios would be undefined.
 _TINY = Decimal("1e-150")
+_HALF, _BELOW_ONE = Decimal("0.5"), Decimal("0." + "9" * 38)
 
 
 def one_step(
@@ -37,7 +39,7 @@ def one_step(
 
 
 def _log(value: Decimal) -> float:
-    return float(np.log1p(float(value - 1)) if value > 0.5 else np.log(float(max(value, _TINY))))
+    return math.log1p(value - 1) if value > _HALF else math.log(max(value, _TINY))
 
 
 def _solve(first: Decimal, trace: Decimal, det: Decimal) -> tuple[float, ...]:
@@ -47,11 +49,11 @@ def _solve(first: Decimal, trace: Decimal, det: Decimal) -> tuple[float, ...]:
     spread = abs(discriminant).sqrt() if det else abs(trace)
     if discriminant < 0:
         lead = (2 * sign * first - abs(trace)) / spread
-        return sign, _log(det) / 2, float(lead), np.arctan2(float(spread), float(abs(trace))), 0, 1, 1
+        return sign, _log(det) / 2, float(lead), math.atan2(spread, abs(trace)), 0, 1, 1
     root = (abs(trace) + spread) / 2
     lead = (sign * first - root) / max(root, _TINY)
     root = max(root, _TINY)
-    ratio = min(det / (root * root), 1 - _TINY.sqrt().sqrt())
+    ratio = min(det / (root * root), _BELOW_ONE)
     return sign, _log(root), float(lead), 0, _log(abs(ratio)), -1 if ratio < 0 else 1, float(1 - ratio)
 
 

@@ -36,7 +36,7 @@ def against_peers():
 
 
 def tables():
-    python = peer("statsmodels", "pandas", "statsmodels")
+    python = peer("statsmodels", "pandas", "statsmodels", "openpyxl")
     subprocess.run([sys.executable, HERE / "tables.py", "--peer-python", python], check=True)
     return []
 

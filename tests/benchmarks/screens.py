@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -183,7 +184,7 @@ def long_runs():
                 app.emulate = False
                 app.send(" ")
                 app.run_for(1)
-                costs.append(app.cost(lambda: app.run_for(4)))
+                costs.append(min((app.cost(lambda: app.run_for(2)) for _ in range(5)), key=itemgetter("ms")))
         rows.append([name, *(f"{costs[1][key] / costs[0][key]:.2f}×" for key in ("ms", "memory"))])
     return ["After ten million steps, over a thousand", "CPU a frame", "Memory"], rows
 

@@ -72,7 +72,7 @@ def draw(grid: Grid, frame: Frame) -> None:
 @lru_cache(maxsize=2)
 def _close_from(design: Design, run: Run, extent: int) -> float:
     """The step from which the run's error stays small beside the spread of the data."""
-    drawn, size = samples(run, extent), float(np.linalg.norm(design.projection)) or 1.0
+    drawn, size = samples(run), float(np.linalg.norm(design.projection)) or 1.0
     small = run.gauge.from_square(np.array(0.15 * np.ptp(design.sample.target) / size) ** 2)
     far = np.flatnonzero(~(drawn.readings <= small))
     if not far.size:

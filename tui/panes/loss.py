@@ -74,7 +74,7 @@ def _ceiling(run: Run) -> int:
     """The decade that the chart must reach. A diverging run gets two, and then leaves."""
     if isinstance(run, LinearRun) and run.unstable:
         return 2
-    drawn = samples(run, extent(run))
+    drawn = samples(run)
     peak = np.nanmax(drawn.readings if run.ending else drawn.readings[drawn.steps <= LOOKAHEAD])
     return ceil(log10(min(max(float(peak), 1), 1e30)) - 0.05)
 
@@ -101,7 +101,7 @@ def _picture(
         x = axes.Axis(x.low, x.high, x.ticks[:1], x.logarithmic)
 
     def curve(racer: Racer) -> Series:
-        drawn = samples(racer.run, extent(racer.run))
+        drawn = samples(racer.run)
         marker = "." if racer.ghost and ascii_only else line_marker(racer.slot, ascii_only)
         return Series(drawn.steps.astype(float) + logarithmic, drawn.readings, ink_of(racer), marker=marker)
 
@@ -135,7 +135,7 @@ def _uncover(canvas: Grid, chart: Chart, place: int) -> None:
 
 def _mark_heads(canvas: Grid, chart: Chart, frame: Frame) -> None:
     def cell(run: Run, step: float) -> tuple[int, int]:
-        drawn = samples(run, extent(run))
+        drawn = samples(run)
         index = int(drawn.steps.searchsorted(step, "right")) - 1
         reading = float(drawn.readings[index])
         return chart.cell(

@@ -1,8 +1,8 @@
 """What several panes have in common: a run's look, titled boxes, and keys that can be clicked."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from math import log
+from weakref import WeakKeyDictionary
 
 from condtui.core.history import Samples
 from condtui.core.run import Run
@@ -41,9 +41,14 @@ def extent(run: Run) -> int:
     return -1 if run.ending else int(64 * log(run.reached + 2))
 
 
-@lru_cache(maxsize=128)
-def samples(run: Run, extent: int) -> Samples:
-    return run.samples()
+_drawn: WeakKeyDictionary[Run, tuple[int, Samples]] = WeakKeyDictionary()
+
+
+def samples(run: Run) -> Samples:
+    """The run's samples, kept until its extent changes or it is dropped."""
+    if run not in _drawn or _drawn[run][0] != extent(run):
+        _drawn[run] = extent(run), run.samples()
+    return _drawn[run][1]
 
 
 def presses(key: str) -> Press:

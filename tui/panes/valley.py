@@ -73,7 +73,7 @@ def draw(grid: Grid, frame: Frame) -> None:
 
 @lru_cache(maxsize=2)
 def _lens(run: Run, width: int, height: int) -> Lens:
-    drawn = samples(run, extent(run))
+    drawn = samples(run)
     # A diverging run is given room for its first steps, and then leaves.
     framed = drawn.steps <= (LOOKAHEAD if not run.ending else run.reached)
     framed &= drawn.readings <= (4 if getattr(run, "unstable", False) else 1e100)
@@ -94,7 +94,7 @@ def _lens(run: Run, width: int, height: int) -> Lens:
 @lru_cache(maxsize=2)
 def _reach(run: Run, extent: int, lens: Lens) -> tuple[Ints, Floats]:
     """For each drawn step, the share of the pane that the path from there on needs."""
-    drawn = samples(run, extent)
+    drawn = samples(run)
     with np.errstate(all="ignore"):
         needed = np.fmax(
             abs(drawn.flat * lens.across) / lens.width, abs(drawn.steep * lens.down) / (2 * lens.height)
@@ -112,7 +112,7 @@ def _zoom(run: Run, lens: Lens, step: int) -> int:
 @lru_cache(maxsize=2)
 def _path(run: Run, extent: int, lens: Lens, zoom: int) -> tuple[Ints, Ints, Ints]:
     """The path's dots, in the order of the step that first lights each, and those steps."""
-    drawn, width, height = samples(run, extent), 2 * lens.width, 4 * lens.height
+    drawn, width, height = samples(run), 2 * lens.width, 4 * lens.height
     x, y = lens.dots(drawn.flat, drawn.steep, zoom)
     with np.errstate(all="ignore"):
         lane = np.floor(x / _HATCH)
