@@ -59,10 +59,11 @@ async def test_transport():
 @asynchronous
 async def test_playing_runs_to_the_end_on_axes_that_hold_still():
     async with using(speed=5000) as user:
-        axis = user.line("1500")
+        axis = next(y for y, line in enumerate(user.lines) if " 1500 " in line)
+        ticks = user.lines[axis]
         await user.press("space")
         while "done" not in user.lines[0]:
-            assert user.line(" 1500 ")[-5:] == axis[-5:]
+            assert user.lines[axis] == ticks
             await asyncio.sleep(0.02)
         await user.press("-", "-", "-", "-", "-", "space")
         assert "playing" in user.lines[0] and user.session.playhead.step < 1000

@@ -7,6 +7,7 @@ from condtui.core.settings import Settings
 from condtui.tui.alphabet import unicode_output
 from condtui.tui.commands.options import json_flag, with_options
 from condtui.tui.commands.output import progress_bar, say, say_json
+from condtui.tui.startup import importing
 
 EXAMPLES = """\b
 Examples:
@@ -28,9 +29,10 @@ def diagnose(file: str, as_json: bool, **options: object) -> None:
     FILE is delimited text or a workbook; - is standard input.
     """
     settings = Settings(data=file, **options)
-    from condtui.core import diagnosis
-    from condtui.core.diagnosis.document import as_document
-    from condtui.tui.commands.diagnosis_report import report
+    with importing():
+        from condtui.core import diagnosis
+        from condtui.core.diagnosis.document import as_document
+        from condtui.tui.commands.diagnosis_report import report
 
     with progress_bar("reading") as progress:
         found = diagnosis.diagnose(settings, progress)

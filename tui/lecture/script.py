@@ -102,7 +102,7 @@ def _document(path: Path) -> dict[str, Any]:
     version = document.get("format")
     if version is None:
         raise InputError(f"the file must begin with format = {FORMAT}.")
-    if version != FORMAT or isinstance(version, bool):
+    if str(version) != str(FORMAT):
         raise InputError(f"format is {version!r}, and this condtui reads format = {FORMAT}.")
     scenes = document.get("scene")
     if not isinstance(scenes, list) or not scenes or not all(isinstance(scene, dict) for scene in scenes):
