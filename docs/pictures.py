@@ -27,7 +27,7 @@ with Terminal(CONDTUI, (112, 36)) as terminal:
     frames += [(after(terminal, "left"), 450) for _ in range(11)]
     images, durations = zip(*frames, strict=True)
     # With one palette for all frames, each stores only what changed.
-    palette = images[-1].quantize(128, Image.Quantize.MAXCOVERAGE)
+    palette = images[-1].quantize(250)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image in images)
     first.save(DOCS / "race.gif", save_all=True, append_images=rest, duration=durations, loop=0)
 

@@ -53,15 +53,15 @@ def steepness(bowl: Quadratic, index: int) -> str:
     return {0: "flat", len(bowl.eigenvalues) - 1: "steep"}.get(index, "middle")
 
 
-def in_columns(bowl: Quadratic, index: int) -> str:
+def in_columns(bowl: Quadratic, index: int, most: int = 3) -> str:
     """A direction by the columns that carry it, such as 't − t^2'."""
     parts = bowl.directions[:, index]
     largest = np.argsort(-np.abs(parts), kind="stable")
     carrying = [column for column in largest if abs(parts[column]) >= 0.35 * abs(parts[largest[0]])]
-    shown = sorted(carrying[:3])
+    shown = sorted(carrying[:most])
     text = ""
     for column in shown:
         name = shortened(bowl.names[column], 18)
         joint = " + " if parts[column] * parts[shown[0]] > 0 else " − "
         text += joint * bool(text) + name
-    return text + " …" * (len(carrying) > 3)
+    return text + " …" * (len(carrying) > most)

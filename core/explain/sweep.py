@@ -12,7 +12,7 @@ from condtui.core.explain.scaling import Points
 from condtui.core.problems import design_of, quadratic_of
 from condtui.core.quadratic import Quadratic
 from condtui.core.settings import Settings
-from condtui.core.text import plain
+from condtui.core.text import shortened
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,15 @@ def sweep_for(settings: Settings, column: str) -> Sweep:
     moral = "κ comes to grow as the square of the factor; standardizing undoes it."
     values = tuple(np.logspace(-decades, decades, 25).tolist())
     return Sweep(
-        f"κ against the units of {plain(column)}", moral, values, True, "×", current, rest, column, _by_units
+        f"κ against the units of {shortened(column, 24)}",
+        moral,
+        values,
+        True,
+        "×",
+        current,
+        rest,
+        column,
+        _by_units,
     )
 
 

@@ -104,14 +104,15 @@ def _state(run: Run, step: int) -> tuple[str, str]:
         if total >= 0.005 or (total and kind in pacing):
             leader, share = int(shares.argmax()), f"{percent(total)} of the {measure}"
             place, columns = steepness(bowl, leader), in_columns(bowl, leader)
+            few = columns if len(columns) <= 28 else in_columns(bowl, leader, most=1)
             route = _ROUTE.get(kind, f"{kind} along") if kind else "has its error along"
             if shares[leader] >= 0.9 * total:
                 one = f"{'a' if place in ('middle', '') else 'the'} {place} direction".replace("  ", " ")
                 full.append(f"{route} {one} ({columns}: {percent(shares[leader])} of the {measure})")
-                brief.append(f"{route} {one} ({columns})")
+                brief.append(f"{route} {one} ({few})")
             else:
                 full.append(f"{route} several directions (together {share}, led by {columns})")
-                brief.append(f"{route} several directions (led by {columns})")
+                brief.append(f"{route} several directions (led by {few})")
     return f"It {' and '.join(full)}.", f"It {' and '.join(brief)}."
 
 

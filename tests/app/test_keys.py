@@ -3,8 +3,10 @@
 import asyncio
 import re
 
+import numpy as np
 import pytest
 from driving import asynchronous, using
+from rich.cells import cell_len
 
 from condtui.tui.desk.keys import KEYS
 
@@ -112,6 +114,27 @@ async def test_pinned_curves_stay_to_compare_with():
         assert "pinned gd 691" in user.text and "gd 1382" in user.text
         await user.press("p", "p")
         assert "pinned gd" not in user.text
+
+
+@asynchronous
+async def test_a_wide_table_with_long_names_keeps_every_view_and_the_advice(tmp_path):
+    names = [f"[b]a_rather_long_列_name_{index}" for index in range(200)]
+    rows = np.random.default_rng(0).normal(3, 1, (300, 201))
+    np.savetxt(
+        tmp_path / "wide.csv",
+        rows,
+        delimiter=",",
+        header=",".join([*names, "y"]),
+        comments="",
+        encoding="utf-8",
+    )
+    async with using(data=str(tmp_path / "wide.csv"), step=10**9) as user:
+        for key, title in zip(
+            "123456", ["Loss", "of 201", "Predicted", "Map", "slope", "units of [b]"], strict=True
+        ):
+            await user.press(key)
+            assert title in user.text and "Best change: the orthonormal basis" in user.prose
+            assert {cell_len(line) for line in user.lines} == {80}
 
 
 @asynchronous

@@ -86,4 +86,5 @@ def _gain(racer: Racer, slowest: int) -> Span:
     if not (slowest and racer.run.converged and racer.run.reached):
         return "", inks.TEXT
     times = slowest / racer.run.reached
-    return f"{number(times, 4 if 1000 <= times < 1e4 else 3)}×", inks.GOOD if times > 1 else inks.MUTED
+    text = count(round(times)) if 1000 <= times < 1e6 else number(times, 3)
+    return f"{text}×", inks.GOOD if times > 1 else inks.MUTED

@@ -33,7 +33,7 @@ def draw(grid: Grid, frame: Frame) -> None:
     inside = titled(grid, "Fit") if curves else titled(grid, "Predicted against actual", frame.followed)
     run = frame.followed.run
     close = min(frame.step, run.reached) >= _close_from(design, run, extent(run))
-    chart = _chart(design, curves, close, inside.width, inside.height)
+    chart = _chart(design, curves, None if close else run, min(frame.step, 1), inside.width, inside.height)
     if not chart.fits:
         return None
     canvas = chart.show(inside)
@@ -81,10 +81,12 @@ def _close_from(design: Design, run: Run, extent: int) -> float:
 
 
 @lru_cache(maxsize=2)
-def _chart(design: Design, curves: bool, close: bool, width: int, height: int) -> Chart:
+def _chart(design: Design, curves: bool, far: Run | None, step: int, width: int, height: int) -> Chart:
     observed, exact = design.sample.target, exact_fit(design)
-    # Runs start from zero, so it is on the axis until the followed one has come close.
-    shown = np.concatenate([observed, exact, [] if close else [0]])
+    shown = np.concatenate([observed, exact])
+    if far:  # until the followed run has come close, there is room for its start and its first overshoot
+        most = 2.5 * np.abs(shown).max()
+        shown = np.concatenate([shown, [0], np.clip(np.nan_to_num(fit_at(design, far, step)), -most, most)])
     low, high = float(shown.min()), float(shown.max())
     y = axes.linear(low, high + (high - low) / 20, height // 3)
     if curves:
