@@ -53,12 +53,13 @@ class User:
         return [line for line in self.lines if containing in line][-1].split()
 
     async def settle(self):
-        """Until all is drawn and worked out, or while playing, until a few frames have been."""
+        """Until all is drawn and worked out, or while playing, until the keys so far are."""
         for _ in range(4000):
             await self.pilot.pause(0.004)
-            laid_out = not self.app.screen._layout_required and not self.app.screen._dirty_widgets
-            if (self.app.idle and laid_out) or (self.session.playhead.playing and self.session.ready):
-                return await self.pilot.pause(0.01)
+            app, screen = self.app, self.app.screen
+            drawn = not (app._asked or app._laying_out or screen._layout_required)
+            if drawn and (app.idle or (self.session.playhead.playing and self.session.ready)):
+                return
         raise AssertionError(f"never idle:\n{self.text}")
 
     def send(self, *keys):

@@ -155,7 +155,9 @@ async def test_help_lists_every_key():
 async def test_quit(keys):
     async with using() as user:
         user.send(*keys)
-        await asyncio.sleep(0.1)
+        async with asyncio.timeout(20):
+            while user.app.return_code is None:
+                await asyncio.sleep(0.01)
         assert user.app.return_code == 0
 
 
@@ -173,10 +175,12 @@ async def test_a_long_jump_shows_progress_and_can_be_called_off():
 async def test_too_small_and_back_while_playing():
     async with using(play=True, speed=5) as user:
         await user.pilot.resize_terminal(50, 12)
-        await user.pilot.pause(0.1)
+        await user.pilot.pause(0.05)
+        await user.settle()
         assert "too small" in user.prose and "playing" in user.text
         await user.pilot.resize_terminal(120, 40)
-        await user.pilot.pause(0.1)
+        await user.pilot.pause(0.05)
+        await user.settle()
         assert "Valley" in user.text
 
 

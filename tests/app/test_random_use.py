@@ -67,6 +67,5 @@ async def test_random_use_never_crashes(seed, tmp_path, monkeypatch):
             user.app.paint()
             assert len(user.lines) == user.app.size.height
         await user.pilot.resize_terminal(80, 24)
-        user.send("escape", "escape", "r")
-        await user.pilot.pause(0.1)
+        await user.press("escape", "escape", "r", "1")
         assert "step" in user.lines[0] and user.app.return_code is None

@@ -211,7 +211,7 @@ def test_one_blas_thread_unless_the_user_chose(monkeypatch, given, expected):
 
 def test_the_whole_lecture_with_a_clicker():
     def settled():
-        terminal.wait_for_quiet(0.12)
+        terminal.wait_for_quiet(0.25 if "κ against" in terminal.text else 0.12)
         return terminal.text
 
     with Terminal([*CONDTUI, "lecture"]) as terminal:
