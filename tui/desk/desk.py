@@ -144,6 +144,7 @@ class Desk:
 
     def frame(self) -> Frame:
         session, head = self.session, self.session.playhead
+        session.studies.begin_frame()
         self._welcome &= head.goal == 0 and not head.playing
         slide = self.presenter.slide() if self.presenter else None
         scripted = slide and self.presenter and not self.presenter.own_view

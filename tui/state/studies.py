@@ -22,6 +22,10 @@ class Studies:
         self._studies: dict[Hashable, _Study] = {}
         self._wanted: list[_Study] = []
 
+    def begin_frame(self) -> None:
+        """Stop wanting what earlier frames asked for, which a drag would otherwise pile up."""
+        self._wanted.clear()
+
     def latest(
         self, study: Callable[..., Iterator[T | None]], *arguments: Hashable, first: float = 0.0
     ) -> T | None:
