@@ -1,7 +1,7 @@
 """A least-squares problem reduced to what does not grow with its rows."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -39,6 +39,12 @@ class Design:
     @property
     def rank(self) -> int:
         return len(self.independent)
+
+    @cached_property
+    def redundant(self) -> tuple[str, ...]:
+        """The names of the columns that are not independent."""
+        kept = set(self.independent)
+        return tuple(name for index, name in enumerate(self.names) if index not in kept)
 
     @property
     def features(self) -> tuple[str, ...]:

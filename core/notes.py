@@ -1,5 +1,7 @@
 """Plain statements for runs whose counts need one: no convergence, no precision, or a false finish."""
 
+from typing import TypeGuard
+
 from condtui.core.linear_run import LinearRun
 from condtui.core.run import Run
 from condtui.core.stepped_run import SteppedRun
@@ -18,6 +20,11 @@ def crossed_limit(run: LinearRun) -> str:
         f"α = {number(run.alpha, digits)} is past the stability limit "
         f"{edge_formula(run)} = {number(run.edge, digits)}"
     )
+
+
+def diverging(run: Run) -> TypeGuard[LinearRun]:
+    """Past the stability limit, and not saved by meeting the tolerance first."""
+    return isinstance(run, LinearRun) and run.unstable and not run.converged
 
 
 def obstacle(run: Run) -> str | None:

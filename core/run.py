@@ -16,7 +16,7 @@ from condtui.core.methods import METHODS
 from condtui.core.optimizer import Optimizer
 from condtui.core.quadratic import Quadratic
 from condtui.core.stopping import Ending, Gauge, Status
-from condtui.core.text import count
+from condtui.core.text import count, fraction, number
 from condtui.core.values import StepSize
 
 DEFAULT_LIMIT = 1_000_000
@@ -142,6 +142,14 @@ class Run(ABC):
         """The step at which the run ended."""
         limited = self.ending and self.ending.status is Status.STEP_LIMIT
         return count(self.reached) if limited else self.count_text(self.reached)
+
+    @property
+    def alpha_text(self) -> str:
+        return "–" if self.alpha is None else number(self.alpha)
+
+    @property
+    def beta_text(self) -> str:
+        return fraction(self.beta) if self.method.tuned_beta else "–"
 
     @property
     def preconditioned_text(self) -> str:

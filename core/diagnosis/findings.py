@@ -6,7 +6,7 @@ from condtui.core.design import Design
 from condtui.core.diagnosis.causes import Cause, causes
 from condtui.core.diagnosis.dependencies import Dependency, best_conditioned, dependencies
 from condtui.core.diagnosis.exact_fit import exact_fit
-from condtui.core.diagnosis.remedies import Remedy, forecast_run, recommend, remedies
+from condtui.core.diagnosis.remedies import Remedy, recommend, remedies
 from condtui.core.diagnosis.snippet import snippet
 from condtui.core.errors import InputError
 from condtui.core.linear_run import LinearRun
@@ -76,7 +76,7 @@ def diagnose(settings: Settings, progress: Progress | None = None) -> Diagnosis:
     options = remedies(settings, design, found)
     descent = options[0].run
     if settings.alpha is not None:
-        descent = forecast_run(replace(descent.recipe, alpha=settings.alpha))
+        descent = LinearRun(replace(descent.recipe, alpha=settings.alpha))
     exact, fit = dependencies(design), exact_fit(table, design.independent)
     entangled = {name for each in exact for name in (each.column, *each.terms)}
     entangled |= {design.names[0] for each in exact if each.constant}

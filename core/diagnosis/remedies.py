@@ -22,7 +22,7 @@ _NEGLIGIBLE = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Remedy:
-    run: LinearRun  # tuned, with its forecast made
+    run: LinearRun  # tuned
     dropped: tuple[str, ...] = ()
     rss_increase: float = 0.0  # as a share of the full fit's
 
@@ -39,29 +39,22 @@ class Remedy:
         return self.run.quadratic.kappa
 
 
-def forecast_run(recipe: Recipe) -> LinearRun:
-    run = LinearRun(recipe)
-    run.prepare(0)
-    return run
-
-
 def remedies(settings: Settings, design: Design, causes: Sequence[Cause]) -> list[Remedy]:
     """The table as it is, and then each remedy from the simplest to the bound."""
 
     def remedy(basis: str, method: str = "gd") -> Remedy:
         bowl = quadratic_of(settings, basis)
-        return Remedy(forecast_run(Recipe(basis, bowl, method, stop=settings.stop, tol=settings.tol)))
+        return Remedy(LinearRun(Recipe(basis, bowl, method, stop=settings.stop, tol=settings.tol)))
 
     found = [remedy("raw"), *[remedy("centered") for _ in range(design.intercept)], remedy("standardized")]
-    redundant = tuple(name for index, name in enumerate(design.names) if index not in design.independent)
     # Dropping one power from among the others would leave a model that nobody asked for.
-    if dropped := redundant or (_least_missed(design, causes) if settings.degree == 1 else ()):
+    if dropped := design.redundant or (_least_missed(design, causes) if settings.degree == 1 else ()):
         smaller = _without(design, dropped)
         bowl = bases.standardized(smaller).deepened(found[0].run.quadratic.depth)
-        run = forecast_run(replace(found[0].run.recipe, basis="reduced", quadratic=bowl))
+        run = LinearRun(replace(found[0].run.recipe, basis="reduced", quadratic=bowl))
         found.append(Remedy(run, dropped, _rss_increase(design, smaller)))
     found += [remedy("raw", "heavy-ball"), remedy("standardized", "heavy-ball")]
-    return [*found, replace(remedy("orthonormal"), dropped=redundant)]
+    return [*found, replace(remedy("orthonormal"), dropped=design.redundant)]
 
 
 def recommend(options: Sequence[Remedy], causes: Sequence[Cause], rows: int) -> Remedy:

@@ -12,7 +12,7 @@ from condtui.core.explain.advice import TUNED_ALPHA, Change
 from condtui.core.explain.fitted import residual_sum
 from condtui.core.explain.motion import Motion, in_columns, last_factors, motions, slowest, steepness
 from condtui.core.linear_run import LinearRun
-from condtui.core.notes import crossed_limit, obstacle, passing_through, weak_search
+from condtui.core.notes import crossed_limit, diverging, obstacle, passing_through, weak_search
 from condtui.core.run import Run
 from condtui.core.stopping import Gauge
 from condtui.core.text import count, counted, number, percent
@@ -60,7 +60,7 @@ def verdict(run: Run, step: int, changes: Sequence[Change] | None, design: Desig
 def _simple_state(run: Run) -> str:
     """For a run that needs no account of its directions."""
     felt = run.coordinates.felt
-    if isinstance(run, LinearRun) and run.unstable and not run.converged:
+    if diverging(run):
         steep = in_columns(felt, len(felt.eigenvalues) - 1)
         return f"It diverges along the steep direction ({steep}): {crossed_limit(run)}."
     if run.converged and run.reached == 1 and not (run.beta and isinstance(run, LinearRun)):
@@ -126,11 +126,11 @@ def _observed(run: Run, step: int) -> list[Motion | None]:
 
 def _caveat(run: Run, step: int, changes: Sequence[Change]) -> str:
     linear = isinstance(run, LinearRun)
-    if isinstance(run, LinearRun) and run.unstable and not run.converged:
+    if diverging(run):
         return ""
     if stuck := obstacle(run):
         return stuck
-    if run.over_by(step) and not run.converged and run.forecast is None and not linear:
+    if run.over_by(step) and not run.converged and not linear:
         return f"It did not meet the tolerance in {counted(run.reached)}."
     lifted = float(Gauge(run.quadratic, "loss")(run.errors(step)))
     if linear and run.beta and lifted > 1.05:

@@ -39,8 +39,7 @@ class Table:
 
     def remarks(self) -> list[str]:
         """What anyone who sees a count for this table should know."""
-        design = self.design
-        redundant = [name for index, name in enumerate(design.names) if index not in design.independent]
+        redundant = self.design.redundant
         if not redundant:
             return list(self.reading)
         verb = "adds" if len(redundant) == 1 else "add"

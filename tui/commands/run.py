@@ -15,7 +15,6 @@ from condtui.core.options import OPTIONS
 from condtui.core.problems import PROBLEMS, remarks
 from condtui.core.run import Run
 from condtui.core.settings import Settings
-from condtui.core.text import fraction, number
 from condtui.tui.commands.options import json_flag, loaded, with_options
 from condtui.tui.commands.output import aligned, progress_bar, say, say_json
 from condtui.tui.files import whole_file
@@ -127,8 +126,8 @@ def _as_table(settings: Settings, runs: list[Run]) -> list[str]:
                 run.recipe.method,
                 run.quadratic.kappa_text,
                 *[run.preconditioned_text] * scaled,
-                "–" if run.alpha is None else number(run.alpha),
-                fraction(run.beta) if run.method.tuned_beta else "–",
+                run.alpha_text,
+                run.beta_text,
                 run.count_text(run.textbook),
                 run.count_text(run.forecast),
                 run.steps_text,

@@ -111,12 +111,9 @@ class Grid:
                         used += self.measure(piece)
         return [_merged(line) for line in lines]
 
-    def paragraph(self, y: int, spans: Sequence[Span]) -> int:
-        """Wrap and write. Returns the next free row."""
-        lines = self.wrap(spans)
-        for offset, line in enumerate(lines):
+    def paragraph(self, y: int, spans: Sequence[Span]) -> None:
+        for offset, line in enumerate(self.wrap(spans)):
             self.put_spans(0, y + offset, line)
-        return y + len(lines)
 
     def notice(self, text: str, ink: int = inks.MUTED) -> None:
         """A few centered lines, in place of a picture that cannot be drawn."""
@@ -124,14 +121,14 @@ class Grid:
         for offset, line in enumerate(lines, max(0, (self.height - len(lines)) // 2)):
             self.put_centered(offset, "".join(words for words, _ in line), ink)
 
-    def rule(self, y: int, ends: str, title: Sequence[Span] = (), ink: int = inks.FAINT) -> int:
-        """A line across with these two end characters and a title. Returns the x after the title."""
+    def rule(self, y: int, ends: str, title: Sequence[Span] = (), ink: int = inks.FAINT) -> None:
+        """A line across with these two end characters and a title."""
         if not 0 <= y < self.height or self.width < 2:
-            return 0
+            return
         self.cells[y], self.inks[y] = ord("─"), ink
         self.cells[y, 0], self.cells[y, -1] = ord(ends[0]), ord(ends[1])
         inside = self.part(1, y, self.width - 2, 1)
-        return 1 + inside.put_spans(0, 0, [(" ", ink), *title, (" ", ink)] if title else [])
+        inside.put_spans(0, 0, [(" ", ink), *title, (" ", ink)] if title else [])
 
     def box(self, *title: Span, ink: int = inks.FAINT) -> "Grid":
         """Draw a border with a title, and return the inside."""

@@ -29,8 +29,8 @@ def shaded(ink: Any, shade: Any) -> Any:
     return ink + shade * _PLAIN_INKS
 
 
-def heat_ink(upper: int, lower: int) -> int:
-    """For an upper half block, which shows two levels in one cell."""
+def heat_ink(upper: Any, lower: Any) -> Any:
+    """For an upper half block, which shows two levels in one cell; or for arrays of them."""
     return _HEAT + upper * (HEAT_LEVELS + 1) + lower
 
 

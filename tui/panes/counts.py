@@ -7,7 +7,7 @@ from math import ceil
 from condtui.core.notes import only_passes
 from condtui.core.run import Run
 from condtui.core.stopping import Status
-from condtui.core.text import count, fraction, number
+from condtui.core.text import count, number
 from condtui.tui.drawing import inks
 from condtui.tui.drawing.grid import Grid, Span
 from condtui.tui.panes.parts import ink_of
@@ -44,7 +44,7 @@ def draw(grid: Grid, frame: Frame) -> None:
         grid.put(end + 3, 0, "steps, to scale", inks.MUTED)
         for y, racer in enumerate(racers, 1):
             grid.put(end + 3, y, "─" * ceil(racer.run.reached / longest * room), inks.FAINT)
-            done = racer.run.reached if racer.ghost else min(frame.step, racer.run.reached)
+            done = frame.step_of(racer)
             grid.put(end + 3, y, "━" * ceil(done / longest * room), ink_of(racer))
 
 
@@ -59,11 +59,9 @@ def _fixed_columns(racers: tuple[Racer, ...], guessing: bool) -> tuple[Column, .
         columns.append(column("precond. κ", lambda run: run.preconditioned_text, 1))
     # An α that a search found is a result, and outranks the textbook's count.
     searched = any(run.method.has_alpha and not run.method.tuning for run in runs)
-    columns.append(
-        column("α", lambda run: "–" if run.alpha is None else number(run.alpha), 1 if searched else 5)
-    )
+    columns.append(column("α", lambda run: run.alpha_text, 1 if searched else 5))
     if any(run.method.tuned_beta for run in runs):
-        columns.append(column("β", lambda run: fraction(run.beta) if run.method.tuned_beta else "–", 6))
+        columns.append(column("β", lambda run: run.beta_text, 6))
     columns.append(column("textbook", lambda run: "?" if guessing else run.count_text(run.textbook), 2))
     columns.append(column("forecast", lambda run: "?" if guessing else run.count_text(run.forecast), 3))
     return tuple(columns)

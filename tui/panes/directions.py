@@ -28,7 +28,7 @@ class Row(NamedTuple):
 def draw(grid: Grid, frame: Frame) -> None:
     racer, run = frame.followed, frame.followed.run
     inside = titled(grid, "Error by direction", racer)
-    bowl, step = run.quadratic, min(frame.step, run.reached)
+    bowl, step = run.quadratic, frame.step_of(racer)
     total = len(bowl.eigenvalues)
     if inside.height < 1:
         return

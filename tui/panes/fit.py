@@ -29,10 +29,10 @@ def draw(grid: Grid, frame: Frame) -> None:
     design = design_of(frame.settings, frame.followed.run.basis)
     if design is None:
         return titled(grid, "Fit").notice("The bowl has no data.")
-    curves = design.sample.features.shape[1] == 1 and frame.settings.problem == "fit"
+    curves = frame.settings.problem == "fit"
     inside = titled(grid, "Fit") if curves else titled(grid, "Predicted against actual", frame.followed)
     run = frame.followed.run
-    close = min(frame.step, run.reached) >= _close_from(design, run, extent(run))
+    close = frame.step_of(frame.followed) >= _close_from(design, run, extent(run))
     chart = _chart(design, curves, None if close else run, min(frame.step, 1), inside.width, inside.height)
     if not chart.fits:
         return None
@@ -48,7 +48,7 @@ def draw(grid: Grid, frame: Frame) -> None:
     others = [racer for racer in frame.racers[:_MOST_CURVES] if racer is not frame.followed]
     marks = []
     for racer in (*others[::-1], frame.followed):
-        step = min(frame.step, racer.run.reached)
+        step = frame.step_of(racer)
         # At speed a bouncing curve would flicker, or hide its bounce, so both of its sides are drawn.
         blurred = frame.word == "playing" and frame.speed > 10 and 0 < step < racer.run.reached
         for shown in range(step - blurred, step + 1):

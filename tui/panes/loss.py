@@ -10,7 +10,7 @@ from math import ceil, floor, log10
 import numpy as np
 
 from condtui.core.linear_run import LinearRun
-from condtui.core.notes import crossed_limit
+from condtui.core.notes import crossed_limit, diverging
 from condtui.core.run import Run
 from condtui.core.stopping import Status
 from condtui.core.text import number
@@ -50,7 +50,7 @@ def draw(grid: Grid, frame: Frame) -> None:
     _mark_heads(canvas, chart, frame)
     _name_tolerance(canvas, chart, frame.settings.tol)
     run = frame.followed.run
-    if isinstance(run, LinearRun) and run.unstable and not run.converged and not frame.guessing:
+    if diverging(run) and not frame.guessing:
         warning, room = [(crossed_limit(run), inks.BAD)], canvas.part(2, 0, canvas.width - 2, canvas.height)
         room.paragraph(max(1, min(room.height // 2, room.height - 2 - len(room.wrap(warning)))), warning)
 
@@ -146,7 +146,7 @@ def _mark_heads(canvas: Grid, chart: Chart, frame: Frame) -> None:
     few = len(frame.racers) + len(frame.ghosts) <= max(3, min(_MOST_LABELS, canvas.height // 2))
     for racer in sorted((*frame.racers, *frame.ghosts), key=lambda racer: racer is not frame.followed):
         run = racer.run
-        step = run.reached if racer.ghost else min(frame.step, run.reached)
+        step = frame.step_of(racer)
         text = racer.label if (racer.ghost or not frame.welcome) and (few or racer is frame.followed) else ""
         if text and run.ending and run.over_by(step) and not frame.guessing:
             endings = {Status.CONVERGED: f" {run.steps_text}", Status.DIVERGED: " diverged"}

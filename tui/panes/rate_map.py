@@ -85,7 +85,7 @@ def _picture(
             canvas.cells[:], canvas.inks[:] = _SHADES[np.minimum(upper, lower)], inks.TEXT
         else:
             canvas.cells[:] = np.where(upper == lower, ord(" "), ord("▀"))
-            canvas.inks[:] = inks.heat_ink(0, 0) + upper * (inks.HEAT_LEVELS + 1) + lower
+            canvas.inks[:] = inks.heat_ink(upper, lower)
         assert method.tuning is not None
         for row, halves in enumerate(betas[:, 0].reshape(-1, 2)):
             edge = max(map(method.tuning.edge, halves))

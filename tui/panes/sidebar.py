@@ -104,14 +104,14 @@ def _control(row: Grid, frame: Frame, control: Control, labels: int) -> None:
     row.put(1, 0, control.label, ink)
     rest = row.part(1 + labels + bool(labels), 0, row.width, 1)
     if isinstance(control, Choice):
-        _choice(rest, control, ink)
+        _choice(rest, control)
     elif frame.editor and frame.editor.control == control.key:
         put_editor(rest, frame.editor)
     else:
         _slider(rest, control, ink)
 
 
-def _choice(row: Grid, control: Choice, ink: int) -> None:
+def _choice(row: Grid, control: Choice) -> None:
     if sum(row.measure(choice) + 1 for choice in control.choices) - 1 <= row.width:
         x = 0
         for choice in control.choices:

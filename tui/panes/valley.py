@@ -41,7 +41,7 @@ def draw(grid: Grid, frame: Frame) -> None:
         return inside.notice("With one direction there is no valley: κ is 1.")
     if inside.width < 8 or inside.height < 3:
         return None
-    step = min(frame.step, run.reached)
+    step = frame.step_of(racer)
     lens = _lens(run, inside.width, inside.height)
     with np.errstate(all="ignore"):
         trail = run.coordinates.errors(run.trail(step))

@@ -31,7 +31,7 @@ def reading_step(frame: Frame) -> int:
     """While playing, the words follow a step that moves a few times a second, so that they can be read."""
     run = frame.followed.run
     if frame.word != "playing" or run.over_by(frame.step) or not run.method.tuning:
-        return min(frame.step, run.reached)
+        return frame.step_of(frame.followed)
     stride = 2 ** max(0, round(log2(frame.speed / 3)))
     return frame.step // stride * stride
 

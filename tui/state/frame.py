@@ -80,6 +80,10 @@ class Frame:
     sheet: Sheet | None
     slide: Slide | None
 
+    def step_of(self, racer: Racer) -> int:
+        """Where a run is shown: no further than its end, and a ghost always there."""
+        return racer.run.reached if racer.ghost else min(self.step, racer.run.reached)
+
     @property
     def guessing(self) -> bool:
         return self.slide is not None and self.slide.guessing
