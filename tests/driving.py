@@ -11,6 +11,7 @@ from condtui.core import Settings
 from condtui.tui.lecture import script
 from condtui.tui.lecture.presenter import Presenter
 from condtui.tui.screen.app import CondApp
+from condtui.tui.screen.canvas import Canvas
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display
 from condtui.tui.state.session import Session
 
@@ -56,8 +57,8 @@ class User:
         """Until all is drawn and worked out, or while playing, until the keys so far are."""
         for _ in range(4000):
             await self.pilot.pause(0.004)
-            app, screen = self.app, self.app.screen
-            drawn = not (app._asked or app._laying_out or screen._layout_required)
+            app = self.app
+            drawn = not app.frame_due and app.query_one(Canvas).size == app.size
             if drawn and (app.idle or (self.session.playhead.playing and self.session.ready)):
                 return
         raise AssertionError(f"never idle:\n{self.text}")
@@ -69,6 +70,10 @@ class User:
 
     async def press(self, *keys):
         self.send(*keys)
+        await self.settle()
+
+    async def resize(self, *size):
+        await self.pilot.resize_terminal(*size)
         await self.settle()
 
     async def enter(self, value):

@@ -107,6 +107,19 @@ async def test_the_keys_that_change_the_picture():
             assert title in user.text
 
 
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+@asynchronous
+async def test_the_first_frame_after_a_key_has_its_final_shape(size):
+    async with using(size, step=10**9) as user:
+        for key in ("3", "4", "1", "?", "escape", "g", "escape"):
+            user.desk.press(key)
+            user.app.paint()
+            first = user.lines
+            user.app.redraw()
+            await user.settle()
+            assert first == user.lines
+
+
 @asynchronous
 async def test_pinned_curves_stay_to_compare_with():
     async with using(kappa=100, method="gd") as user:
@@ -174,13 +187,9 @@ async def test_a_long_jump_shows_progress_and_can_be_called_off():
 @asynchronous
 async def test_too_small_and_back_while_playing():
     async with using(play=True, speed=5) as user:
-        await user.pilot.resize_terminal(50, 12)
-        await user.pilot.pause(0.05)
-        await user.settle()
-        assert "too small" in user.prose and "playing" in user.text
-        await user.pilot.resize_terminal(120, 40)
-        await user.pilot.pause(0.05)
-        await user.settle()
+        await user.resize(50, 12)
+        assert "At 50×12 this terminal is too small" in user.prose and "playing" in user.text
+        await user.resize(120, 40)
         assert "Valley" in user.text
 
 

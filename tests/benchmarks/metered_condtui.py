@@ -21,13 +21,11 @@ def timed_act(desk, action):
 
 
 def counted_paint(app):
-    if not paint(app):
-        return False
+    paint(app)
     counters["frames"] += 1
     if waiting and app.desk.session.ready:
         counters["responses"].append(time.perf_counter() - waiting[0])
         waiting.clear()
-    return True
 
 
 Desk.act, CondApp.paint = timed_act, counted_paint

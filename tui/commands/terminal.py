@@ -29,8 +29,6 @@ def on_this_terminal(display: Display, instead: str) -> Display:
 
 
 def show(session: Session, presenter: Presenter | None = None) -> None:
-    # Textual only lays the screen out here, and waits one of its own frames before it does.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
     with importing():  # Textual and plotext, which no other command should wait for
         from condtui.tui.screen.app import CondApp
 

@@ -1,4 +1,4 @@
-"""The app: hands keys to the desk, and frames from the desk to the regions."""
+"""The app: hands keys to the desk, and frames from the desk to the layout."""
 
 import asyncio
 import sys
@@ -10,17 +10,15 @@ from typing import TYPE_CHECKING, Any, cast
 from rich.console import RenderableType
 from textual import events
 from textual.app import App, ComposeResult
-from textual.containers import Horizontal, Vertical
 from textual.driver import Driver
 from textual.screen import Screen
 
 from condtui.tui.desk.desk import Desk
 from condtui.tui.drawing import inks
-from condtui.tui.drawing.grid import Grid
+from condtui.tui.drawing.grid import Press
 from condtui.tui.lecture.presenter import Presenter
-from condtui.tui.screen import regions
-from condtui.tui.screen.surface import Surface
-from condtui.tui.state.frame import Frame
+from condtui.tui.screen import layout
+from condtui.tui.screen.canvas import Canvas
 from condtui.tui.state.session import Session
 
 if TYPE_CHECKING:
@@ -39,7 +37,7 @@ def _driver() -> type[Driver] | None:
 
 
 class CondApp(App[None], inherit_bindings=False):
-    CSS_PATH = "app.tcss"
+    CSS = "Screen { overflow: hidden hidden; }"
     TITLE = "condtui"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
@@ -51,27 +49,14 @@ class CondApp(App[None], inherit_bindings=False):
         many = self.console.color_system in ("256", "truecolor")
         self._colors: inks.Colors = "none" if self.no_color else "many" if many else "16"
         self.desk.plain = self._colors != "many"
-        self._wake, self._asked = asyncio.Event(), True
-        self._laying_out = False
-        self._layout: tuple[object, ...] = ()
+        self._layout = layout.Layout()
+        self._canvas = Canvas(self._layout, self._pressed)
+        self._wake = asyncio.Event()
+        self.frame_due = True  # something has happened that the screen does not show yet
         self.idle = False  # nothing is playing, and nothing is left to work out or to draw
 
     def compose(self) -> ComposeResult:
-        self._cover, self._body = regions.Cover(), Vertical(id="body")
-        self._inner = (
-            regions.Tabs(),
-            regions.Story(),
-            regions.Sidebar(),
-            regions.Stage(),
-            regions.Scoreboard(),
-            regions.Verdict(),
-        )
-        self._bars = regions.Header(), regions.Footer()
-        tabs, story, sidebar, stage, scoreboard, verdict = self._inner
-        yield self._bars[0]
-        with self._body:
-            yield from (tabs, story, Horizontal(sidebar, stage, id="bench"), scoreboard, verdict)
-        yield from (self._cover, self._bars[1])
+        yield self._canvas
 
     def on_mount(self) -> None:
         self.app_resume_signal.subscribe(self, lambda _: self.redraw())
@@ -93,17 +78,14 @@ class CondApp(App[None], inherit_bindings=False):
             if self.desk.panel.editor:
                 self.desk.panel.editor.insert(event.text)
         elif isinstance(event, events.MouseScrollUp | events.MouseScrollDown):
-            if not self.desk.panel.editor and (self.desk.sheet or event.x < self._inner[2].size.width):
+            if not self.desk.panel.editor and (self.desk.sheet or self._layout.on_sidebar(event.x, event.y)):
                 self.desk.press("up" if isinstance(event, events.MouseScrollUp) else "down")
         else:
             return await super().on_event(event)
         return self.redraw()
 
-    def on_surface_pressed(self, message: Surface.Pressed) -> None:
-        self.desk.act(lambda: message.action(self.desk))
-        self.redraw()
-
-    def on_surface_resized(self) -> None:
+    def _pressed(self, press: Press, x: float, y: float) -> None:
+        self.desk.act(lambda: press(self.desk, x, y))
         self.redraw()
 
     def on_resize(self) -> None:
@@ -118,7 +100,7 @@ class CondApp(App[None], inherit_bindings=False):
     # Down: frames
 
     def redraw(self) -> None:
-        self._asked, self.idle = True, False
+        self.frame_due, self.idle = True, False
         self._wake.set()
 
     async def _show_frames(self) -> None:
@@ -131,22 +113,18 @@ class CondApp(App[None], inherit_bindings=False):
             head.pass_time(min(now - last, 0.5 + 1 / session.display.fps) if was_playing else 0)
             last, moving = now, head.playing
             busy = self.desk.work(now + _WORK_SECONDS) or session.studies.pending
-            self._asked |= moving or not busy or now - painted > _CHORE_SECONDS or session.ready > showed_runs
+            self.frame_due |= (
+                moving or not busy or now - painted > _CHORE_SECONDS or session.ready > showed_runs
+            )
             was_playing, pause = head.playing, 1 / 60
-            if self._asked and (not self._link or self._link.window.open):
-                self._asked = False
-                if self.paint():
-                    painted, showed_runs, pause = now, session.ready, 1 / session.display.fps
-            if self._laying_out:
-                await self._wait_for_news(idle=False)
-                continue
-            if not (was_playing or busy or self._asked or session.studies.pending):
-                await self._wait_for_news(idle=True)
+            if self.frame_due and (not self._link or self._link.window.open):
+                self.frame_due = False
+                self.paint()
+                painted, showed_runs, pause = now, session.ready, 1 / session.display.fps
+            if not (was_playing or busy or self.frame_due or session.studies.pending):
+                self.idle = True
+                await self._wake.wait()
             await self._rest_until(now + pause)
-
-    async def _wait_for_news(self, idle: bool) -> None:
-        self.idle = idle
-        await self._wake.wait()
 
     async def _rest_until(self, time: float) -> None:
         """However few frames were asked for, a key gets one within a sixtieth of a second."""
@@ -161,53 +139,18 @@ class CondApp(App[None], inherit_bindings=False):
         """The driver, unless it is one of Textual's own: on Windows, and in tests with no terminal."""
         return cast("PacedDriver", self._driver) if hasattr(self._driver, "window") else None
 
-    def _frame(self) -> Frame:
-        self.desk.roomy = self.size.width >= regions.ROOMY[0] and self.size.height >= regions.ROOMY[1]
-        return self.desk.frame()
-
-    def _arrange(self, frame: Frame) -> bool:
-        """Show, hide and size the regions. True if any of that changed."""
-        small = self.size.width < regions.SMALLEST[0] or self.size.height < regions.SMALLEST[1]
-        covered, surfaces = small or frame.sheet is not None, (*self._inner, self._bars[1])
-        heights = [surface.rows(frame) for surface in surfaces] if not small else [0] * len(surfaces)
-        layout = self.size, covered, *heights
-        if layout == self._layout:
-            return False
-        self._layout = layout
-        self._body.display, self._cover.display = not covered, covered
-        self._body.set_class(self.desk.roomy, "roomy")
-        for surface, height in zip(surfaces, heights, strict=True):
-            surface.display = height != 0
-            if height:
-                surface.styles.height = height
-        return True
-
-    def _laid_out(self) -> None:
-        self._laying_out = False
-        self.redraw()
-
-    def paint(self) -> bool:
-        """Show the present frame. False if the regions have to be laid out anew first."""
-        frame = self._frame()
-        if self._arrange(frame):
-            self._laying_out = True
-            self.call_after_refresh(self._laid_out)
-        if self._laying_out:
-            return False
-        palette = inks.palette(frame.display.theme, self._colors)
-        whole = Grid(*self.screen.outer_size)
-        for surface in (*self._bars, *((self._cover,) if self._cover.display else self._inner)):
-            if surface.display:
-                grid = surface.show(frame, palette)
-                if not self._link:
-                    surface.refresh()
-                elif (place := whole.part(*surface.region)).cells.shape == grid.cells.shape:
-                    place.paste(grid)
+    def paint(self) -> None:
+        """Show the present frame."""
+        self.desk.roomy = layout.is_roomy(self.size)
+        frame = self.desk.frame()
+        self._layout.draw(frame, self.size)
+        self._canvas.palette = inks.palette(frame.display.theme, self._colors)
         if self._link:
-            self._link.show(whole, palette)
-        if frame.sheet and frame.sheet.cursor > self._cover.furthest:
-            self.desk.sheet = replace(frame.sheet, cursor=self._cover.furthest)
-        return True
+            self._link.show(self._layout.grid, self._canvas.palette)
+        else:
+            self._canvas.refresh()
+        if frame.sheet and frame.sheet.cursor > self._layout.cover.furthest:
+            self.desk.sheet = replace(frame.sheet, cursor=self._layout.cover.furthest)
 
     def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
         """Textual's own painting rewrites whole rows, so it is left off where the link does the job."""

@@ -2,24 +2,61 @@
 
 from collections.abc import Hashable
 
+from textual.geometry import Size
+
 from condtui.tui.drawing import inks
+from condtui.tui.drawing.glyphs import to_ascii
 from condtui.tui.drawing.grid import Grid
 from condtui.tui.panes import STAGE, bars, counts, proof, sheet, sidebar, slide, verdict
-from condtui.tui.screen.surface import Surface
 from condtui.tui.state.frame import Frame
 
-SMALLEST = 72, 20
-_SMALLEST_TEXT = "×".join(map(str, SMALLEST))
-ROOMY = 110, 32
+_SMALLEST = Size(72, 20)
 
 
-class Header(Surface):
+def too_small(size: Size) -> bool:
+    return size.width < _SMALLEST.width or size.height < _SMALLEST.height
+
+
+class Area:
+    needs_runs = False  # it cannot be drawn until the runs are ready
+
+    def __init__(self) -> None:
+        self.grid = Grid(0, 0)
+        self._drawn: Hashable = None
+
+    def rows(self, frame: Frame, screen: Size) -> int:
+        """The height that it needs as a strip across the screen; 0 hides it."""
+        return 1
+
+    def content(self, frame: Frame) -> Hashable:
+        """All that the drawing depends on, if that is worth comparing; otherwise None."""
+        return None
+
+    def draw(self, grid: Grid, frame: Frame) -> None:
+        raise NotImplementedError
+
+    def draw_waiting(self, grid: Grid, frame: Frame) -> None:
+        pass
+
+    def update(self, frame: Frame, size: Size) -> None:
+        """Draw the frame, unless that would change nothing."""
+        content = self.content(frame)
+        unchanged = (frame.stale and self.needs_runs) or (content is not None and content == self._drawn)
+        if not unchanged or (self.grid.width, self.grid.height) != size:
+            self.grid = grid = Grid(*size, frame.display.ascii)
+            self._drawn = content
+            (self.draw if frame.ready or not self.needs_runs else self.draw_waiting)(grid, frame)
+            if grid.ascii:
+                grid.cells = to_ascii(grid.cells)
+
+
+class Header(Area):
     def draw(self, grid: Grid, frame: Frame) -> None:
         bars.header(grid, frame)
 
 
-class Tabs(Surface):
-    def rows(self, frame: Frame) -> int:
+class Tabs(Area):
+    def rows(self, frame: Frame, screen: Size) -> int:
         return int(frame.tabs)
 
     def content(self, frame: Frame) -> Hashable:
@@ -29,14 +66,11 @@ class Tabs(Surface):
         bars.tabs(grid, frame)
 
 
-class Story(Surface):
-    def rows(self, frame: Frame) -> int:
-        width, height = self.app.size
-        return (
-            min(slide.story_height(frame.slide, width, frame.display.ascii), height - 12)
-            if frame.slide
-            else 0
-        )
+class Story(Area):
+    def rows(self, frame: Frame, screen: Size) -> int:
+        if not frame.slide:
+            return 0
+        return min(slide.story_height(frame.slide, screen.width, frame.display.ascii), screen.height - 12)
 
     def content(self, frame: Frame) -> Hashable:
         return frame.slide, frame.display.ascii
@@ -45,10 +79,7 @@ class Story(Surface):
         slide.story(grid, frame)
 
 
-class Sidebar(Surface):
-    def rows(self, frame: Frame) -> int | None:
-        return None if frame.sections else 0
-
+class Sidebar(Area):
     def content(self, frame: Frame) -> Hashable:
         return (
             None
@@ -60,8 +91,8 @@ class Sidebar(Surface):
         sidebar.draw(grid, frame)
 
 
-class Stage(Surface):
-    """Divides itself among the view's panes, so that changing the view mounts nothing."""
+class Stage(Area):
+    """Divides itself among the view's panes."""
 
     needs_runs = True
 
@@ -82,47 +113,51 @@ class Stage(Surface):
         grid.box().notice(f"Working out the runs: {ready} of {len(frame.racers)}. The keys still work.")
 
 
-class Scoreboard(Surface):
+class Scoreboard(Area):
     needs_runs = True
 
-    def rows(self, frame: Frame) -> int:
-        height = self.app.size.height
+    def rows(self, frame: Frame, screen: Size) -> int:
         if frame.table == "figures":
-            return slide.figures_height(frame.display.ascii, height)
-        room = max(4, (height - 9) * 2 // 5 - 3 * bool(frame.slide))
+            return slide.figures_height(frame.display.ascii, screen.height)
+        room = max(4, (screen.height - 9) * 2 // 5 - 3 * bool(frame.slide))
         return (proof if frame.table == "proof" else counts).height(frame, room)
 
     def draw(self, grid: Grid, frame: Frame) -> None:
         {"figures": slide.figures, "proof": proof.draw, "counts": counts.draw}[frame.table](grid, frame)
 
 
-class Verdict(Surface):
+class Verdict(Area):
     needs_runs = True
 
-    def rows(self, frame: Frame) -> int:
-        return 0 if frame.slide else verdict.height(frame, self.app.size.width)
+    def rows(self, frame: Frame, screen: Size) -> int:
+        return 0 if frame.slide else verdict.height(frame, screen.width)
 
     def draw(self, grid: Grid, frame: Frame) -> None:
         verdict.draw(grid, frame)
 
 
-class Cover(Surface):
-    """Takes the place of all between the header and the footer: a sheet, or a plea for more room."""
+class Cover(Area):
+    """A sheet, in place of all between the header and the footer."""
 
-    furthest = 0
+    furthest = 0  # that it can be scrolled
 
     def draw(self, grid: Grid, frame: Frame) -> None:
-        width, height = self.app.size
-        if width < SMALLEST[0] or height < SMALLEST[1]:
-            needs = f"At {width}×{height} this terminal is too small: condtui needs {_SMALLEST_TEXT}."
-            grid.notice(f"{needs} Please enlarge it, or press q to quit.", inks.TEXT)
-        elif frame.sheet:
-            self.furthest = sheet.draw(grid, frame.sheet)
+        assert frame.sheet is not None
+        self.furthest = sheet.draw(grid, frame.sheet)
 
 
-class Footer(Surface):
-    def rows(self, frame: Frame) -> int:
-        return bars.footer_height(frame, self.app.size.width)
+class Plea(Area):
+    """For more room, in place of all but the header."""
+
+    def draw(self, grid: Grid, frame: Frame) -> None:
+        size, needed = f"{grid.width}×{grid.height + 1}", f"{_SMALLEST.width}×{_SMALLEST.height}"
+        needs = f"At {size} this terminal is too small: condtui needs {needed}."
+        grid.notice(f"{needs} Please enlarge it, or press q to quit.", inks.TEXT)
+
+
+class Footer(Area):
+    def rows(self, frame: Frame, screen: Size) -> int:
+        return bars.footer_height(frame, screen.width)
 
     def content(self, frame: Frame) -> Hashable:
         return None if frame.editor else (frame.hints, frame.notice, frame.display.ascii)
