@@ -1,5 +1,6 @@
 """The installed program in a real pseudo-terminal."""
 
+import asyncio
 import base64
 import os
 import re
@@ -7,7 +8,10 @@ import signal
 import sys
 
 import pytest
+from driving import using
 from terminals import CONDTUI, QUERY, Terminal, running
+
+from condtui.tui.lecture.script import BUILT_IN
 
 LEAVES_SCREEN, SHOWS_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1003l"
 
@@ -26,6 +30,7 @@ def test_the_lesson_and_nothing_left_behind(tmp_path):
         terminal.wait_for("Press Space", "q quit")
         terminal.send("e")
         terminal.wait_for("raw 1742", "standardized 147", "orthonormal 1", "Best change")
+        terminal.wait_until(lambda: terminal.text.count("✓") == 3)
         terminal.wait_for_quiet()
         paused = len(terminal.output)
         terminal.run_for(0.6)
@@ -45,7 +50,6 @@ def test_the_lesson_and_nothing_left_behind(tmp_path):
 
 def test_cells_written_directly_match_a_full_repaint():
     def cells():
-        terminal.wait_for_quiet()
         rows = (terminal.screen.buffer[y] for y in range(40))
         return [
             [(c.data, c.bg, c.data != " " and c.fg) for c in (row[x] for x in range(120))] for row in rows
@@ -53,14 +57,17 @@ def test_cells_written_directly_match_a_full_repaint():
 
     with Terminal([*CONDTUI, "--play", "--speed", "300"], (120, 40)) as terminal:
         terminal.wait_for("playing")
-        for keys in ("4", "3", "?", "1", "\x1b[D", "f", "\r0\r", " "):
+        for keys in ("4", "3", "?", "1", "\x1b[D", "f", "\r0\r"):
             terminal.send(keys)
             terminal.run_for(0.1)
+        terminal.send("g77\r")
+        terminal.wait_for("step 77  paused", "Best change")
+        terminal.wait_for_quiet()
         played = cells()
         terminal.send("d")
-        terminal.wait_for_quiet()
+        terminal.wait_until(lambda: cells() != played)
         terminal.send("d")
-        assert cells() == played
+        terminal.wait_until(lambda: cells() == played)
 
 
 @pytest.mark.parametrize(
@@ -209,14 +216,10 @@ def test_one_blas_thread_unless_the_user_chose(monkeypatch, given, expected):
     assert os.environ.get("OPENBLAS_NUM_THREADS", "unset") == expected
 
 
-def test_the_whole_lecture_with_a_clicker():
-    def settled():
-        terminal.wait_for_quiet(0.25 if "κ against" in terminal.text else 0.12)
-        return terminal.text
-
-    with Terminal([*CONDTUI, "lecture"]) as terminal:
-        terminal.wait_for("1/13", "PgDn ask")
-        screens = []
+async def beats_of_the_lecture():
+    """What each beat shows once it has settled. A play beat is moving, so only its place can be compared."""
+    screens = []
+    async with using(lecture=BUILT_IN) as user:
         for scene in range(1, 14):
             for beat in (
                 "PgDn ask",
@@ -224,11 +227,18 @@ def test_the_whole_lecture_with_a_clicker():
                 "PgDn reveal",
                 "PgDn next scene" if scene < 13 else "The end",
             ):
-                terminal.wait_for(f" {scene}/13 ", beat)
-                # The play beat is moving, so only its place can be compared.
-                screens.append(beat if "reveal" in beat else settled())
-                assert "…" not in "".join(terminal.text.splitlines()[1:5])
-                terminal.send("pagedown")
-        for expected in reversed(screens[:-1]):
-            terminal.send("pageup")
-            terminal.wait_for(expected)
+                assert f" {scene}/13 " in user.text and beat in user.text
+                assert "…" not in "".join(user.lines[1:5])
+                screens.append((f" {scene}/13 ", beat) if "reveal" in beat else (user.text,))
+                await user.press("pagedown")
+    return screens
+
+
+def test_the_whole_lecture_with_a_clicker():
+    first, *rest = screens = asyncio.run(beats_of_the_lecture())
+    with Terminal([*CONDTUI, "lecture"]) as terminal:
+        terminal.wait_for(*first)
+        for key, expected in [("pagedown", rest), ("pageup", screens[-2::-1])]:
+            for screen in expected:
+                terminal.send(key)
+                terminal.wait_for(*screen)
