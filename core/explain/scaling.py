@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from condtui.core.lineup import arrival, recipe_for
-from condtui.core.notes import only_passes
 from condtui.core.problems import with_kappa
 from condtui.core.settings import Settings
 
@@ -24,11 +23,9 @@ def steps_against_kappa(settings: Settings, basis: str, decades: int) -> Iterato
         for method, recipe in list(recipes.items()):
             trial = arrival(replace(recipe, quadratic=bowl, alpha=None, beta=None), TRIAL_STEPS)
             run = yield from trial
-            # The search can land a method exactly on the minimum, from where it jumps off again.
-            fluke = run.reached == 1 and run.confirm() and only_passes(run)
-            if run.converged and not fluke:
+            if run.converged:
                 found = found | {method: (*found[method], (kappa, max(run.reached, 1)))}
-            elif not fluke:
+            else:
                 del recipes[method]
             yield found
 

@@ -62,6 +62,21 @@ def test_the_searched_step_beats_its_neighbours(method):
         assert found < (plain.steps(problem, method, other, run.beta, limit=5000) or 5000)
 
 
+@pytest.mark.parametrize("options", [{"kappa": 100}, {"kappa": 1}, {"kappa": 1e4, "dim": 5}])
+def test_the_search_passes_over_a_lucky_hit(options):
+    (lucky,) = race(Settings(method="adam", alpha=1, **options))
+    assert lucky.finish().step == 1 and lucky.leaves_at == 2
+    (run,) = race(Settings(method="adam", **options))
+    optimizer = run.optimizer()
+    optimizer.advance(run.finish().step + 1)
+    assert run.converged and np.linalg.norm(optimizer.weights) < 1e-3 * np.linalg.norm(run.weights(0))
+
+
+def test_adam_keeps_part_of_its_edge_on_a_turned_bowl():
+    aligned, turned = (race(Settings(kappa=100, angle=angle, method="adam"))[0] for angle in (0, 45))
+    assert 1 < aligned.finish().step < turned.finish().step < 691
+
+
 def test_a_stepped_run_replays_any_step_in_any_order():
     (run,) = race(Settings(basis="raw", method="adam", alpha=1e-4, tol=0, max_steps=5000))
     run.finish()
