@@ -16,9 +16,14 @@ from condtui.core.text import count, plain
 COLUMNS = ("basis", "method", "step", "gap", "distance", "relative")
 
 
+def _least_steps(run: Run) -> int:
+    # Only a linear method diverges, so with no tolerance to meet any other goes on to its limit.
+    return run.reached if run.ending or run.recipe.tol or run.method.tuning else run.limit
+
+
 def check_size(runs: Sequence[Run]) -> None:
     """Refuse a trace that is already known to be too large."""
-    values = sum((run.reached + 1) * (len(COLUMNS) + len(run.quadratic.names)) for run in runs)
+    values = sum((_least_steps(run) + 1) * (len(COLUMNS) + len(run.quadratic.names)) for run in runs)
     if values > limits.TRACE_VALUES:
         raise InputError(
             f"The trace would hold {count(values)} values or more, past {count(limits.TRACE_VALUES)}. "

@@ -1,15 +1,21 @@
 """The command line, the SVG and the CSV."""
 
 import errno
+import math
 import os
 import shlex
 import subprocess
+from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
 from driving import asynchronous, using
 
+from condtui.core import Settings
 from condtui.tui.commands.root import condtui
+from condtui.tui.desk.desk import Desk
+from condtui.tui.state.display import Display
+from condtui.tui.state.session import Session
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +78,16 @@ async def test_a_failed_save_is_a_message_and_loses_nothing(tmp_path, monkeypatc
         await user.press(key, *"no/such/file", "enter")
         assert "No such file" in user.text
     assert os.listdir() == ["old"] and (tmp_path / "old").read_text() == "mine"
+
+
+def test_a_save_is_not_suspended_halfway():
+    desk = Desk(Mock(), Session(Settings(), Display()))
+    for key in ("x", "enter", "ctrl+z"):
+        desk.press(key)
+    assert not desk.host.action_suspend_process.called and "still being saved" in desk.notice[0]
+    desk.work(math.inf)
+    desk.press("ctrl+z")
+    assert desk.host.action_suspend_process.called and os.listdir() == ["condtui.csv"]
 
 
 @asynchronous

@@ -105,6 +105,7 @@ def test_the_network_says_what_it_does_not_show(command):
         ("--play", "--play"),
         ("--basis \x1b[31m", "\\x1b"),
         ("--kappa 1e9 --trace -", "--max-steps"),
+        ("--method adam --tol 0 --max-steps 1e15 --trace -", "--max-steps"),
         ("--json --trace -", "standard output"),
         ("--trace no/such/folder.csv", "folder"),
     ],

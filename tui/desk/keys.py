@@ -97,6 +97,13 @@ _WORDS = (
 )
 
 
+def _suspend(desk: "Desk", key: str) -> None:
+    # A suspended app that is killed cannot tidy up, and would leave the half-written file.
+    if desk.job:
+        raise InputError("The trace is still being saved. Suspend once it is done.")
+    desk.host.action_suspend_process()
+
+
 def _help(desk: "Desk", key: str) -> None:
     rows = [("", _IDEA)]
     if about := remarks(desk.session.settings):
@@ -156,7 +163,7 @@ KEYS = {
         Key("w", "w", "save the screen as SVG", exports.save_picture),
         Key("x", "x", "save every step as CSV", exports.save_trace),
         Key("?", "?", "this help", _help),
-        Key("ctrl+z", "Ctrl+Z", "suspend, until fg", lambda desk, key: desk.host.action_suspend_process()),
+        Key("ctrl+z", "Ctrl+Z", "suspend, until fg", _suspend),
         Key("q ctrl+c", "q Ctrl+C", "quit", lambda desk, key: desk.host.exit()),
     ),
 }
