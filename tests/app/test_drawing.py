@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from condtui.tui.drawing import axes, escapes, inks, raster
+from condtui.tui.drawing import axes, escapes, inks, labels, raster
 from condtui.tui.drawing.chart import Chart, Series
 from condtui.tui.drawing.glyphs import BLANK, decode
 from condtui.tui.drawing.grid import Grid
@@ -29,6 +29,19 @@ def test_plotext_and_the_raster_put_a_point_on_the_same_cell(x, y):
     ((row, column),) = np.argwhere(chart.canvas(chart.grid).cells != BLANK)
     across, down = chart.dots(x, y)
     assert abs(column + 0.5 - across / 2) < 0.51 and abs(row + 0.5 - down / 4) < 0.51
+
+
+@given(st.integers(0, 10**6), st.integers(1, 20), st.integers(1, 6))
+def test_a_note_covers_as_little_as_a_search_of_every_place_finds(seed, width, height):
+    taken = np.random.default_rng(seed).random((height, width)) < 0.2
+    canvas, rows, columns = Grid(width, height), min(2, height), min(5, width)
+    labels.place_note(canvas, [[("abcde", inks.BAD)]] * 2, taken, near=(0, 0))
+
+    def covered(y, x):
+        return taken[y : y + rows, max(0, x - 1) : x + columns + 1].sum()
+
+    everywhere = np.ndindex(height - rows + 1, width - columns + 1)
+    assert covered(*np.argwhere(canvas.cells != BLANK)[0]) == min(covered(y, x) for y, x in everywhere)
 
 
 def test_a_line_from_far_outside_is_clipped_not_bent():

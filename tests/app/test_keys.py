@@ -8,7 +8,9 @@ import pytest
 from driving import asynchronous, using
 from rich.cells import cell_len
 
+from condtui.core.methods import METHODS
 from condtui.tui.desk.keys import KEYS
+from condtui.tui.drawing import inks
 
 
 @asynchronous
@@ -99,7 +101,7 @@ async def test_the_keys_that_change_the_picture():
             "Valley",
             "One fit: solved exactly",
             "Map of heavy ball",
-            "gd slope 1.00",
+            "■ gd slope 1.00",
             "units of t",
         )
         for key, title in zip("123456", titles, strict=True):
@@ -127,6 +129,15 @@ async def test_pinned_curves_stay_to_compare_with():
         assert "pinned gd 691" in user.text and "gd 1382" in user.text
         await user.press("p", "p")
         assert "pinned gd" not in user.text
+
+
+@asynchronous
+async def test_the_scaling_view_names_every_method_in_a_colour_of_its_own():
+    async with using(problem="bowl", method=",".join(METHODS), view="scaling") as user:
+        for method, slope in zip(METHODS, ["1.00", "0.52", "0.50", *[r"-?0.0\d"] * 6], strict=True):
+            assert re.search(rf"{method} +{slope}│", user.text)
+        styles = inks.palette("dark", "many").styles
+        assert len({styles[inks.run_ink(racer.slot)].color for racer in user.session.racers}) == len(METHODS)
 
 
 @asynchronous
@@ -196,9 +207,9 @@ async def test_too_small_and_back_while_playing():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"alpha": "2.02/L"}, "past the stability limit 2/L = 1.418"),
+        ({"alpha": "2.02/L"}, "limit 2/L = 1.418"),
         ({"kappa": 1}, "equally steep"),
-        ({"kappa": 100, "method": "gd,adam"}, "1 passing"),
+        ({"kappa": 100, "method": "adam", "alpha": 1}, "1 passing"),
         ({"kappa": 1e12}, "≈6.91e12"),
         ({"noise": 0}, "done"),
         ({"degree": 15}, "past what double precision resolves"),

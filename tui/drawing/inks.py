@@ -9,8 +9,8 @@ from rich.style import Style
 Colors = Literal["many", "16", "none"]
 
 TEXT, STRONG, MUTED, FAINT, ACCENT, GOOD, BAD, BAR, BAR_STRONG, SELECTED = range(10)
-RUN_INKS = 8
-_RUN, _RUN_BOLD, _PLAIN_INKS = 16, 24, 32
+RUN_INKS = 9  # one for each method
+_RUN, _RUN_BOLD, _PLAIN_INKS = 10, 10 + RUN_INKS, 10 + 2 * RUN_INKS
 SHADES = 5  # every ink above comes on this many grounds, of which the first is the usual one
 _HEAT = SHADES * _PLAIN_INKS
 HEAT_LEVELS = 7  # level HEAT_LEVELS itself is the background
@@ -40,16 +40,16 @@ def heat_ink(upper: Any, lower: Any) -> Any:
 _THEMES: dict[tuple[str, str], tuple[list[int], list[int], list[int]]] = {
     ("dark", "many"): (
         [233, 252, 231, 247, 241, 117, 79, 209, 236],
-        [214, 75, 42, 175, 227, 141, 255, 202],
+        [214, 75, 42, 175, 227, 141, 255, 202, 137],
         [227, 149, 72, 30, 24, 60, 237],
     ),
     ("light", "many"): (
         [231, 235, 16, 241, 247, 25, 29, 160, 254],
-        [166, 26, 29, 127, 100, 61, 236, 88],
+        [166, 26, 29, 127, 100, 61, 236, 88, 37],
         [18, 25, 31, 73, 116, 152, 254],
     ),
-    ("dark", "16"): ([0, 7, 15, 7, 8, 14, 10, 9, 0], [11, 14, 10, 13, 3, 12, 15, 9], [11] * HEAT_LEVELS),
-    ("light", "16"): ([15, 0, 0, 0, 8, 4, 2, 1, 7], [1, 4, 2, 5, 3, 9, 0, 6], [4] * HEAT_LEVELS),
+    ("dark", "16"): ([0, 7, 15, 7, 8, 14, 10, 9, 0], [11, 14, 10, 13, 3, 12, 15, 9, 6], [11] * HEAT_LEVELS),
+    ("light", "16"): ([15, 0, 0, 0, 8, 4, 2, 1, 7], [1, 4, 2, 5, 3, 9, 0, 6, 12], [4] * HEAT_LEVELS),
 }
 _GROUNDS = {"dark": [233, 234, 235, 236, 237], "light": [231, 255, 254, 253, 252]}
 
@@ -75,7 +75,6 @@ class Palette:
                 ink(accent, bar, bold=True),
                 ink(accent, back, bold=True, reverse=True),
             ]
-            styles += [ink(text, back)] * (_RUN - len(styles))
             self.styles += styles + [ink(color, back, bold) for bold in (False, True) for color in runs]
         self.styles += [ink(upper, lower) for upper in [*heat, ground] for lower in [*heat, ground]]
         self.codes = [_codes(style) for style in self.styles]

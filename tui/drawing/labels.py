@@ -1,12 +1,13 @@
-"""Placing names beside points without covering each other."""
+"""Placing names beside points, and notes in free space, so that little is covered."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from condtui.core.arrays import Bools
 from condtui.tui.drawing.glyphs import BLANK, BRAILLE
-from condtui.tui.drawing.grid import Grid
+from condtui.tui.drawing.grid import Grid, Span
 
 
 class Label(NamedTuple):
@@ -43,3 +44,17 @@ def place(canvas: Grid, labels: Sequence[Label]) -> None:
             _, x, y = best
             canvas.put(x, y, label.text, label.ink)
             cost[y, x : x + width] = 1000
+
+
+def place_note(canvas: Grid, lines: Sequence[Sequence[Span]], taken: Bools, near: tuple[int, int]) -> None:
+    """Write the lines where they cover the fewest of the `taken` cells, and then closest to `near`."""
+    height = min(len(lines), canvas.height)
+    width = min(max(sum(canvas.measure(text) for text, _ in line) for line in lines), canvas.width)
+    # With a blank column either side, and by a table of running sums.
+    sums = np.pad(taken, ((1, 0), (2, 1))).cumsum(axis=0).cumsum(axis=1)
+    strips = sums[height:] - sums[:-height]
+    covered = strips[:, width + 2 :] - strips[:, : -width - 2]
+    rows, columns = np.nonzero(covered == covered.min())
+    best = np.hypot(columns - near[0], 2 * (rows - near[1])).argmin()
+    for y, line in enumerate(lines, int(rows[best])):
+        canvas.put_spans(int(columns[best]), y, line)

@@ -9,7 +9,7 @@ from condtui.core.explain.scaling import Points
 from condtui.tui.drawing import inks, labels
 from condtui.tui.drawing.axes import Axis
 from condtui.tui.drawing.chart import Chart, Series
-from condtui.tui.drawing.grid import Grid
+from condtui.tui.drawing.grid import Grid, Span
 from condtui.tui.panes.parts import line_marker, marker_of
 
 
@@ -21,10 +21,17 @@ class Line(NamedTuple):
 
 
 def draw_lines(
-    grid: Grid, x: Axis, y: Axis, lines: tuple[Line, ...], now: float, dots: tuple[Line, ...], plain: bool
+    grid: Grid,
+    x: Axis,
+    y: Axis,
+    lines: tuple[Line, ...],
+    now: float,
+    dots: tuple[Line, ...],
+    plain: bool,
+    key: tuple[Span, ...] = (),
 ) -> None:
-    """`now` is the present x, marked by a rule; each of the `dots` is one run's place."""
-    grid.paste(_picture(grid.width, grid.height, grid.ascii, x, y, lines, now, dots, plain))
+    """A rule marks `now`, the present x; each of the `dots` is one run's place; the `key` goes top left."""
+    grid.paste(_picture(grid.width, grid.height, grid.ascii, x, y, lines, now, dots, plain, key))
 
 
 @lru_cache(maxsize=2)
@@ -49,22 +56,25 @@ def _picture(
     now: float,
     dots: tuple[Line, ...],
     plain: bool,
+    key: tuple[Span, ...],
 ) -> Grid:
     chart, grid = _chart(width, height, ascii_only, x, y, lines), Grid(width, height, ascii_only)
     if not chart.fits:
         return grid
     canvas = chart.show(grid)
+    if key:
+        labels.place_note(canvas, [[entry] for entry in key], canvas.cells != ord(" "), near=(1, 0))
     if 0 <= x.share(now) <= 1:
         rule = canvas.part(chart.cell(now, 1)[0], 0, 1, canvas.height)
-        free = rule.cells == ord(" ")
+        free = (rule.cells == ord(" ")) & (rule.inks == inks.TEXT)
         rule.cells[free], rule.inks[free] = ord("┊"), inks.FAINT
     marks = []
     for line in sorted((*dots, *lines), key=lambda line: line.slot is None):
         if line.points:
             across, up = line.points[round(line.named_at * (len(line.points) - 1))]
             ink = inks.MUTED if line.slot is None else inks.run_ink(line.slot, bold=True)
-            # With colours a name needs no marker, which would look like a run's own place.
-            marker = "" if line.slot is None or (line.name and not plain) else marker_of(line.slot)
+            # With colours a line needs no marker, which would look like a run's own place.
+            marker = "" if line.slot is None or not (plain or line in dots) else marker_of(line.slot)
             if -0.01 <= x.share(across) <= 1.01 and -0.01 <= y.share(up) <= 1.01:
                 marks.append(labels.Label(*chart.cell(across, up), marker, line.name, ink))
     labels.place(canvas, marks)

@@ -27,6 +27,7 @@ from condtui.tui.state.racers import Racer
 
 _TITLES = {"loss": "Loss above the minimum", "distance": "Distance to the minimum"}
 _MOST_LABELS = 8
+_WARNING_WIDTH = 34
 
 
 def draw(grid: Grid, frame: Frame) -> None:
@@ -47,12 +48,13 @@ def draw(grid: Grid, frame: Frame) -> None:
         _uncover(canvas, chart, frame.step + logarithmic)
     if frame.welcome:
         welcome.draw(canvas, frame)
+    if diverging(run := frame.followed.run) and not frame.guessing:
+        # Clear of the finished curves, so that it holds still while they grow.
+        taken = (chart.canvas(chart.grid).cells != BLANK) | (chart.canvas(backdrop).cells != BLANK)
+        warning = canvas.part(0, 0, _WARNING_WIDTH, 1).wrap([(crossed_limit(run), inks.BAD)])
+        labels.place_note(canvas, warning, taken, near=(canvas.width // 3, canvas.height // 3))
     _mark_heads(canvas, chart, frame)
     _name_tolerance(canvas, chart, frame.settings.tol)
-    run = frame.followed.run
-    if diverging(run) and not frame.guessing:
-        warning, room = [(crossed_limit(run), inks.BAD)], canvas.part(2, 0, canvas.width - 2, canvas.height)
-        room.paragraph(max(1, min(room.height // 2, room.height - 2 - len(room.wrap(warning)))), warning)
 
 
 def _name_tolerance(canvas: Grid, chart: Chart, tolerance: float) -> None:
