@@ -6,7 +6,9 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.errors import InputError, suggestion
+from condtui.core.names import find
+
+Units = tuple[tuple[str, float], ...]  # each a name as typed, and a factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,19 +54,17 @@ class Design:
         return self.names[self.intercept :]
 
     def column(self, name: str) -> int:
-        """The index of a feature, named in any letter case."""
-        for spell in (str, str.casefold):
-            for index, feature in enumerate(self.features):
-                if spell(feature) == spell(name):
-                    return index + self.intercept
-        hint = suggestion(name, self.features) or f" The columns are {', '.join(self.features[:12])}."
-        raise InputError(f"There is no column {name!r} to rescale.{hint}")
+        """The index of a feature, named as loosely as any column may be."""
+        return find(name, self.features) + self.intercept
+
+    def multipliers(self, units: Units) -> dict[str, float]:
+        """The factors under the columns' own names. Of two for one column, the later counts."""
+        return {self.names[self.column(name)]: multiplier for name, multiplier in units}
 
 
 @lru_cache(maxsize=4)
-def rescaled(design: Design, units: tuple[tuple[str, float], ...]) -> Design:
+def rescaled(design: Design, units: Units) -> Design:
     """The same fit with some columns multiplied by a factor each."""
-    scales = np.ones(len(design.names))
-    for name, multiplier in units:
-        scales[design.column(name)] = multiplier
+    multipliers = design.multipliers(units)
+    scales = np.array([multipliers.get(name, 1.0) for name in design.names])
     return replace(design, factor=design.factor * scales) if units else design

@@ -129,6 +129,12 @@ def design_of(settings: "Settings", basis: str) -> Design | None:
     return build(settings, basis) if build else None
 
 
+def units_of(settings: "Settings") -> dict[str, float]:
+    """The factor on each rescaled column, under the column's own name."""
+    design = design_of(settings, "raw") if settings.units else None
+    return design.multipliers(settings.units) if design else {}
+
+
 def quadratic_of(settings: "Settings", basis: str) -> Quadratic:
     """What a run in this basis descends."""
     build = PROBLEMS[settings.problem].quadratic

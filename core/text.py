@@ -12,12 +12,6 @@ def plain(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def shortened(name: str, most: int) -> str:
-    """A user's name for a column, cut in the middle, since long ones tend to differ at the end."""
-    name, half = plain(name), max(1, (most - 1) // 2)
-    return name if len(name) <= most else f"{name[:half]}…{name[-half:]}"
-
-
 def number(value: float, digits: int = 4) -> str:
     """`value` to `digits` significant digits: 504.5, 0.0028, 1e-6, 2.56e13."""
     if not math.isfinite(value):

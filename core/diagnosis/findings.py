@@ -80,10 +80,10 @@ def diagnose(settings: Settings, progress: Progress | None = None) -> Diagnosis:
     exact, fit = dependencies(design), exact_fit(table, design.independent)
     entangled = {name for each in exact for name in (each.column, *each.terms)}
     entangled |= {design.names[0] for each in exact if each.constant}
-    units = {design.column(name): multiplier for name, multiplier in settings.units}
+    units = design.multipliers(settings.units)
     coefficients = [
-        Coefficient(name, float(value) / units.get(index, 1), name not in entangled)
-        for index, (name, value) in enumerate(zip(design.names, fit.coefficients, strict=True))
+        Coefficient(name, float(value) / units.get(name, 1), name not in entangled)
+        for name, value in zip(design.names, fit.coefficients, strict=True)
     ]
     best = recommend(options, found, design.rows)
     return Diagnosis(

@@ -88,7 +88,7 @@ def _columns(settings: Settings, table: Table, remedy: Remedy, literal: Callable
     lines.append("X, y = A[:, :-1], A[:, -1]")
     if settings.degree > 1:
         lines.append(f"X = (X[:, :, None] ** np.arange(1, {settings.degree + 1})).reshape(len(y), -1)")
-    for name, multiplier in settings.units:
+    for name, multiplier in design.multipliers(settings.units).items():
         lines.append(f"X[:, {design.column(name) - design.intercept}] *= {exact(multiplier)}")
     if remedy.dropped:
         spans = _spans(sorted(design.features.index(name) for name in remedy.dropped))

@@ -6,9 +6,9 @@ import numpy as np
 
 from condtui.core.arrays import Bools, Floats
 from condtui.core.linear_run import LinearRun
+from condtui.core.names import shortened
 from condtui.core.quadratic import Quadratic
 from condtui.core.run import Run
-from condtui.core.text import shortened
 
 
 class Motion(StrEnum):

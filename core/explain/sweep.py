@@ -9,10 +9,10 @@ from condtui.core import limits, network
 from condtui.core.bases import BASES
 from condtui.core.design import rescaled
 from condtui.core.explain.scaling import Points
-from condtui.core.problems import design_of, quadratic_of
+from condtui.core.names import shortened
+from condtui.core.problems import design_of, quadratic_of, units_of
 from condtui.core.quadratic import Quadratic
 from condtui.core.settings import Settings
-from condtui.core.text import shortened
 
 
 @dataclass(frozen=True)
@@ -26,14 +26,6 @@ class Sweep:
     rest: Settings  # with the swept option taken out, so that moving it leaves the sweep the same
     column: str
     bowls: Callable[[Settings, str, float], dict[str, Quadratic]]
-
-
-def other_units(settings: Settings, column: str) -> dict[str, float]:
-    return {name: factor for name, factor in settings.units if name.casefold() != column.casefold()}
-
-
-def units_of(settings: Settings, column: str) -> float:
-    return next((factor for name, factor in settings.units if name.casefold() == column.casefold()), 1.0)
 
 
 def _by_units(settings: Settings, column: str, factor: float) -> dict[str, Quadratic]:
@@ -68,9 +60,10 @@ def sweep_for(settings: Settings, column: str) -> Sweep:
         values = tuple(sorted({settings.depth, *(depth for depth in depths if depth <= top)}))
         title = f"κ against depth, seed {settings.seed}"
         return Sweep(title, "", values, False, "", settings.depth, rest.change(depth=None), "", _by_depth)
-    current = abs(units_of(settings, column))
+    others = units_of(settings)
+    current = abs(others.pop(column, 1.0))
     decades = max(6, int(np.ceil(abs(np.log10(current)))))
-    rest = rest.change(units=other_units(settings, column) or None, kappa=None, basis=None)
+    rest = rest.change(units=others or None, kappa=None, basis=None)
     moral = "κ comes to grow as the square of the factor; standardizing undoes it."
     values = tuple(np.logspace(-decades, decades, 25).tolist())
     return Sweep(

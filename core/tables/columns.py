@@ -9,6 +9,7 @@ import pandas as pd
 
 from condtui.core.arrays import Bools, Floats
 from condtui.core.errors import InputError
+from condtui.core.names import find, listed, matches, shortened
 from condtui.core.reduction import distinct
 from condtui.core.tables.cells import (
     GROUPING,
@@ -27,7 +28,6 @@ from condtui.core.tables.cells import (
 )
 from condtui.core.tables.grid import Grid
 from condtui.core.tables.layout import Layout
-from condtui.core.tables.names import find, listed, matches, shortened
 
 DEFAULT_TARGETS = ("y", "target")
 _RESAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")

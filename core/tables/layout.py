@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from condtui.core import limits
 from condtui.core.errors import InputError
+from condtui.core.names import folded
 from condtui.core.tables.cells import Cell, Kind, is_whole, kind_of, text_of
-from condtui.core.tables.names import folded
 from condtui.core.text import count, counted
 
 _COMMENT_SIGN = re.compile(r"#+(\s|$)")

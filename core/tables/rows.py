@@ -9,11 +9,11 @@ import pandas as pd
 from condtui.core import limits
 from condtui.core.arrays import Bools, Floats
 from condtui.core.errors import InputError
+from condtui.core.names import joined, listed, shortened
 from condtui.core.tables.cells import TRUTH, quoted, text_of
 from condtui.core.tables.columns import Column, Selection
 from condtui.core.tables.grid import Grid
 from condtui.core.tables.layout import Layout
-from condtui.core.tables.names import joined, listed, shortened
 from condtui.core.tables.summaries import LABEL, Summaries
 from condtui.core.text import count, counted, exact, number
 

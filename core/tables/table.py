@@ -10,11 +10,11 @@ from condtui.core import limits
 from condtui.core.arrays import Floats
 from condtui.core.design import Design
 from condtui.core.errors import InputError
+from condtui.core.names import listed
 from condtui.core.progress import Progress
 from condtui.core.reduction import Reducer
 from condtui.core.tables.columns import DEFAULT_TARGETS, select
 from condtui.core.tables.layout import find_layout
-from condtui.core.tables.names import listed
 from condtui.core.tables.rows import RowReader
 from condtui.core.tables.source import open_grid
 from condtui.core.text import count, counted, plain

@@ -8,10 +8,10 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from condtui.core.errors import InputError
+from condtui.core.names import find
 from condtui.core.progress import Progress
 from condtui.core.tables.cells import Cell, Kind, kind_of
 from condtui.core.tables.grid import HEAD_ROWS
-from condtui.core.tables.names import find
 
 _BLOCK_CELLS = 200_000
 

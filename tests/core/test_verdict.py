@@ -99,7 +99,7 @@ def test_divergence_names_the_limit_and_the_way_back():
         ({"alpha": "2/L"}, "exactly on the stability limit"),
         ({"alpha": 0}, "never move"),
         (
-            {"kappa": 100, "method": "adam"},
+            {"kappa": 100, "method": "adam", "alpha": 1},
             "only passes through the tolerance: at step 2 it is outside again",
         ),
         ({"degree": 4, "method": "rmsprop"}, "another α may do better"),
@@ -124,10 +124,10 @@ def test_a_share_of_several_directions_is_not_put_on_one():
     assert "several directions (together" in words and "led by w1)" in words
 
 
-def test_a_lucky_first_step_is_no_slope():
-    assert last(scaling.steps_against_kappa(Settings(problem="bowl", method="adam"), "raw", 3)) == {
-        "adam": ()
-    }
+def test_on_an_aligned_bowl_adam_does_not_feel_kappa():
+    found = last(scaling.steps_against_kappa(Settings(problem="bowl", method="adam"), "raw", 3))["adam"]
+    assert len(found) == 13 and min(steps for _, steps in found) > 1
+    assert scaling.slope(found) == approx(0, abs=0.02)
 
 
 def test_the_scaling_study_finds_kappa_and_its_root():
@@ -143,7 +143,7 @@ def swept(column="", **options):
 
 
 def test_the_sweeps():
-    units = swept("t", units="t=50")
+    units = swept("t", units="t=3,T=50")
     assert units["raw"][1e6] / units["raw"][1] == approx(1.18e11, rel=1e-3)
     assert list(units["standardized"].values()) == approx([60.813088] * 25)
     jacobi = swept(kappa=100, angle=10)["jacobi"]

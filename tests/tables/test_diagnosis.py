@@ -64,7 +64,7 @@ def test_the_planted_cause_is_named_and_removed(tmp_path, case):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"no_intercept": True}, {"loss": "mse"}, {"loss": "sse", "degree": 2}, {"units": "a=1000"}],
+    [{}, {"no_intercept": True}, {"loss": "mse"}, {"loss": "sse", "degree": 2}, {"units": "a=7,A=1000"}],
     ids=str,
 )
 @pytest.mark.parametrize("case", PLANTED)

@@ -15,7 +15,7 @@ from condtui.core.diagnosis.sentences import (
     redundancies,
     safe_rate,
 )
-from condtui.core.tables.names import listed, shortened
+from condtui.core.names import listed, shortened
 from condtui.core.text import counted, number, plain
 from condtui.tui.commands.output import aligned, spelled
 
@@ -48,7 +48,10 @@ def _what_was_read(found: Diagnosis) -> list[str]:
     model = [f"up to power {settings.degree}"] * (settings.degree > 1) + [
         "no intercept"
     ] * settings.no_intercept
-    model += [f"{shortened(name)} × {number(multiplier)}" for name, multiplier in settings.units]
+    model += [
+        f"{shortened(name)} × {number(multiplier)}"
+        for name, multiplier in found.design.multipliers(settings.units).items()
+    ]
     summary = (
         f"{source}: {counted(found.design.rows, 'row')} used, {table.rows_dropped or 'none'} dropped. "
         f"Fits {shortened(found.design.target)} to {'; '.join([listed(table.features, 8), *model])}."
@@ -88,7 +91,7 @@ def _remedies(found: Diagnosis) -> list[str]:
 
 def _coefficients(found: Diagnosis) -> list[str]:
     cells = [
-        (plain(shortened(each.name, 22)) + "*" * (not each.unique), f"{each.value:.8g}")
+        (shortened(each.name, 22) + "*" * (not each.unique), f"{each.value:.8g}")
         for each in found.coefficients
     ]
     entries = aligned(cells)

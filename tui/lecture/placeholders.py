@@ -10,12 +10,11 @@ from typing import NamedTuple
 
 from condtui.core.errors import InputError, suggestion
 from condtui.core.explain.fitted import residual_sum, solved
-from condtui.core.explain.sweep import units_of
 from condtui.core.linear_run import LinearRun
 from condtui.core.lineup import recipe_for, start
 from condtui.core.methods import METHODS
 from condtui.core.options import OPTIONS, spell
-from condtui.core.problems import PROBLEMS, design_of
+from condtui.core.problems import PROBLEMS, design_of, units_of
 from condtui.core.run import Run
 from condtui.core.settings import Settings
 from condtui.core.stopping import Status
@@ -95,7 +94,7 @@ def _setting(settings: Settings, name: str) -> Value:
     if settings.problem not in (OPTIONS[name].problems or PROBLEMS):
         return _number(None)
     if name == "units":
-        return _number(units_of(settings, settings.units[0][0]) if settings.units else 1)
+        return _number(next(iter(units_of(settings).values()), 1))
     value = getattr(settings, name)
     return Value(None if isinstance(value, str) else value, spell(value))
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from condtui.core.design import Design
 from condtui.core.explain.fitted import closest_pairs, columns
+from condtui.core.names import shortened
 from condtui.core.problems import design_of
 from condtui.core.quadratic import Quadratic
-from condtui.core.text import number, shortened
+from condtui.core.text import number
 from condtui.tui.drawing import axes, inks, labels
 from condtui.tui.drawing.chart import Chart, Series
 from condtui.tui.drawing.grid import Grid

@@ -6,11 +6,10 @@ from functools import lru_cache
 from math import ceil
 
 from condtui.core.bases import LOSSES
-from condtui.core.explain.sweep import other_units, units_of
 from condtui.core.linear_run import LinearRun
 from condtui.core.methods import METHODS
 from condtui.core.options import OPTIONS, spell
-from condtui.core.problems import PROBLEMS, design_of, quadratic_of
+from condtui.core.problems import PROBLEMS, design_of, quadratic_of, units_of
 from condtui.core.run import Run
 from condtui.core.settings import Settings
 from condtui.core.stopping import RULES
@@ -174,7 +173,8 @@ def _option(settings: Settings, key: str) -> Slider:
             changes["start"] = None
         if key == "degree":  # columns that it removes take their units with them
             degree = OPTIONS[key].parse(text)
-            kept = {name: size for name, size in settings.units if int(name.partition("^")[2] or 1) <= degree}
+            units = units_of(settings).items()
+            kept = {name: size for name, size in units if int(name.partition("^")[2] or 1) <= degree}
             changes["units"] = kept or None
         return changes
 
@@ -186,9 +186,9 @@ def _option(settings: Settings, key: str) -> Slider:
 
 def _units(settings: Settings, column: str) -> list[Control]:
     def typed(text: str) -> Changes:
-        return {"units": other_units(settings, column) | {column: text.lstrip("×x*")}}
+        return {"units": units_of(settings) | {column: text.lstrip("×x*")}}
 
-    design, size = design_of(settings, "raw"), units_of(settings, column)
+    design, size = design_of(settings, "raw"), units_of(settings).get(column, 1.0)
     assert design is not None
     slider = Slider(
         "units", "units", "×" + number(size), abs(size), round_values(-6, 6), typed, "a factor", warp=log

@@ -107,11 +107,7 @@ class Session:
             return ""
         if self._column in design.features:
             return self._column
-        return (
-            design.names[design.column(self.settings.units[0][0])]
-            if self.settings.units
-            else design.features[0]
-        )
+        return next(iter(design.multipliers(self.settings.units)), design.features[0])
 
     @property
     def followed(self) -> Racer:

@@ -1,10 +1,11 @@
-"""Finding a column or a sheet by the name that someone typed."""
+"""Users' names for columns and sheets: finding the one that was typed, and showing them."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
 
 from condtui.core.errors import InputError, suggestion
+from condtui.core.text import plain
 
 _LONGEST_SHOWN = 40
 
@@ -34,7 +35,8 @@ def find(wanted: str, names: Sequence[str], noun: str = "column") -> int:
 
 def shortened(name: str, longest: int = _LONGEST_SHOWN) -> str:
     """Cut in the middle, since long names tend to differ at their ends."""
-    return name if len(name) <= longest else f"{name[: longest - 9]}…{name[-8:]}"
+    name, tail = plain(name), max(1, min(8, (longest - 1) // 2))
+    return name if len(name) <= longest else f"{name[: max(1, longest - 1 - tail)]}…{name[-tail:]}"
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
