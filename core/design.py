@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.names import find
+from condtui.core.errors import InputError
+from condtui.core.names import find, matches, shortened
 
 Units = tuple[tuple[str, float], ...]  # each a name as typed, and a factor
 
@@ -55,7 +56,11 @@ class Design:
 
     def column(self, name: str) -> int:
         """The index of a feature, named as loosely as any column may be."""
-        return find(name, self.features) + self.intercept
+        if matches(name, [self.target]) and not matches(name, self.features):
+            raise InputError(
+                f"{shortened(self.target)} is the target, whose units do not change κ. Name a feature."
+            )
+        return find(name, self.features, "fitted column") + self.intercept
 
     def multipliers(self, units: Units) -> dict[str, float]:
         """The factors under the columns' own names. Of two for one column, the later counts."""

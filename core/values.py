@@ -91,7 +91,7 @@ def list_of(item: Parser[T], *, distinct: bool = True) -> Parser[tuple[T, ...]]:
         parts = value if isinstance(value, list | tuple) else str(value).split(",")
         items = [item(part) for part in parts if str(part).strip()]
         if not items:
-            raise InputError("needs at least one value.")
+            raise InputError("cannot be left empty. Choose at least one.")
         return tuple(dict.fromkeys(items) if distinct else items)
 
     return parse

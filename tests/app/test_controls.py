@@ -1,8 +1,23 @@
 """Each control, by keyboard, by typing and by mouse."""
 
+import re
+
 import pytest
 from driving import asynchronous, using
 from textual import events
+
+
+@pytest.mark.parametrize("size", [(72, 20), (80, 22), (80, 24)])
+@asynchronous
+async def test_the_list_scrolls_under_a_heading_with_the_focus_in_view(size):
+    async with using(size) as user:
+        assert "Press Space" in user.text
+        for _ in range(30):
+            await user.press("down")
+            bottom = next(y for y, line in enumerate(user.lines) if line.startswith("╰"))
+            edges = "".join(line[0] for line in user.lines[2 : bottom + 1])
+            assert re.fullmatch("╭│+(├│+)*╰", edges) and re.match("╭ [A-Z]", user.lines[2])
+            assert any(line.startswith("│▸") for line in user.lines[3:bottom])
 
 
 @asynchronous
@@ -13,7 +28,10 @@ async def test_kappa_adds_the_custom_basis_and_keeps_the_place():
         await user.press("g", *"40", "enter", "right")
         assert "step 40  paused" in user.text and user.session.settings.kappa == 200
         await user.click("[x] custom")
-        assert "custom" not in user.text
+        assert "▼ custom" not in user.text
+        slider = user.find("κ ━")
+        await user.click("[ ] custom")
+        assert user.line("▼ custom  ")[2] == "100" and user.find("κ ━") == slider
 
 
 @asynchronous
@@ -73,7 +91,7 @@ async def test_checkboxes_take_enter_while_space_still_plays():
         await user.press("shift+tab", "down", "enter", "space")
         assert "centered" in user.session.settings.basis and "playing" in user.lines[0]
         await user.press("space", "m", "enter")
-        assert "needs at least" in user.text and user.session.settings.method == ("gd",)
+        assert "method cannot be left" in user.text and user.session.settings.method == ("gd",)
         await user.press("down", "down", "right", "m")
         assert user.session.settings.method == ("gd", "nesterov") and "▸κ" in user.text
 

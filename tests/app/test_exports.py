@@ -5,11 +5,14 @@ import math
 import os
 import shlex
 import subprocess
+from pathlib import Path
 from unittest.mock import Mock
 from xml.etree import ElementTree
 
 import pytest
 from driving import asynchronous, using
+from textual import events
+from textual.geometry import Size
 
 from condtui.core import Settings
 from condtui.tui.commands.root import condtui
@@ -78,6 +81,17 @@ async def test_a_failed_save_is_a_message_and_loses_nothing(tmp_path, monkeypatc
         await user.press(key, *"no/such/file", "enter")
         assert "No such file" in user.text
     assert os.listdir() == ["old"] and (tmp_path / "old").read_text() == "mine"
+
+
+@asynchronous
+async def test_a_picture_taken_straight_after_a_resize_has_the_new_size():
+    async with using((120, 40)) as user:
+        settled = user.app.picture()
+    async with using() as user:
+        user.app.post_message(events.Resize(Size(120, 40), Size(120, 40)))
+        user.send("w", "enter")
+        await user.pilot.pause()
+    assert Path("condtui.svg").read_text(encoding="utf-8") == settled
 
 
 def test_a_save_is_not_suspended_halfway():

@@ -140,6 +140,15 @@ async def test_the_scaling_view_names_every_method_in_a_colour_of_its_own():
         assert len({styles[inks.run_ink(racer.slot)].color for racer in user.session.racers}) == len(METHODS)
 
 
+@pytest.mark.parametrize("tol", ["1e-6", "3e-5", "0.5", "1e-30"])
+@asynchronous
+async def test_the_tolerance_line_starts_at_its_own_tick(tol):
+    async with using(kappa=100, tol=tol, step=1) as user:
+        for height in range(20, 27):
+            await user.resize(80, height)
+            assert f"{tol}┤" in next(line for line in user.lines if "╌" in line)
+
+
 @asynchronous
 async def test_a_wide_table_with_long_names_keeps_every_view_and_the_advice(tmp_path):
     names = [f"[b]a_rather_long_列_name_{index}" for index in range(200)]

@@ -86,3 +86,12 @@ def test_standard_input_gives_the_same_as_the_file(capsys):
     command = [sys.executable, "-m", "condtui", "diagnose", "-", *options]
     piped = subprocess.run(command, input=HOUSES.read_bytes(), capture_output=True, check=True)
     assert json.loads(piped.stdout) == json.loads(printed(capsys, HOUSES, *options))
+
+
+def test_units_take_a_name_as_the_target_does(command, tmp_path):
+    path = tmp_path / "flats.csv"
+    path.write_text("Floor area,Price\n1,2\n2,5\n4,6\n")
+    words = "diagnose", path, "--target", "price", "--json", "--units"
+    slopes = [command(*words, f"floor_AREA={factor}").json["coefficients"][1]["value"] for factor in (1, 8)]
+    assert slopes == pytest.approx([17 / 14, 17 / 112])
+    assert "Price is the target" in command(*words, "price=2").err

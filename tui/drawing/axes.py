@@ -1,7 +1,7 @@
 """Axes: their ranges, and round ticks for them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -59,6 +59,12 @@ def decades(low: float, high: float, most: int, prefix: str = "") -> Axis:
     powers = range(math.ceil(low / stride) * stride, math.floor(high) + 1, stride)
     labels = (prefix + (str(10**power) if 0 <= power <= 3 else f"1e{power}") for power in powers)
     return Axis(low, high, tuple(zip((10.0**power for power in powers), labels, strict=True)), True)
+
+
+def with_tick(axis: Axis, value: float, cells: int) -> Axis:
+    """A tick at this value, in place of any that could fall on the same one of the axis's cells."""
+    clear = (tick for tick in axis.ticks if abs(axis.share(tick[0]) - axis.share(value)) * cells >= 1.02)
+    return replace(axis, ticks=tuple(sorted([*clear, (value, number(value, 3))])))
 
 
 def log_steps(last: int, most: int) -> Axis:

@@ -1,9 +1,11 @@
-"""A grid for the terminal: as Textual strips, or as the escapes that turn one grid into the next."""
+"""A grid for the terminal: as Textual strips, as SVG, or as the escapes that turn one grid into the next."""
 
+import io
 from itertools import pairwise
 
 import numpy as np
-from rich.segment import Segment
+from rich.console import Console
+from rich.segment import Segment, SegmentLines
 from textual.strip import Strip
 
 from condtui.core.arrays import Bools
@@ -17,6 +19,13 @@ def strip(grid: Grid, y: int, palette: Palette) -> Strip:
     starts = [0, *(np.flatnonzero(row[1:] != row[:-1]) + 1).tolist(), grid.width]
     spans = pairwise(starts)
     return Strip([Segment(decode(codes[a:b]), palette.styles[row[a]]) for a, b in spans], grid.width)
+
+
+def svg(grid: Grid, palette: Palette, title: str) -> str:
+    """From the grid itself, since Textual's own screenshot has the old size for a moment after a resize."""
+    console = Console(width=grid.width, file=io.StringIO(), record=True, legacy_windows=False)
+    console.print(SegmentLines([list(strip(grid, y, palette)) for y in range(grid.height)], new_lines=True))
+    return console.export_svg(title=title)
 
 
 def _changed(old: Grid, new: Grid) -> Bools:

@@ -11,6 +11,7 @@ from condtui.tui.drawing.axes import Axis
 from condtui.tui.drawing.chart import Chart, Series
 from condtui.tui.drawing.grid import Grid, Span
 from condtui.tui.panes.parts import line_marker, marker_of
+from condtui.tui.state.frame import Frame
 
 
 class Line(NamedTuple):
@@ -18,6 +19,15 @@ class Line(NamedTuple):
     name: str
     slot: int | None  # None for a guide
     named_at: float = 1.0  # how far along it the name goes
+
+
+def key_entry(slot: int, text: str) -> Span:
+    return f"{marker_of(slot)} {text}", inks.run_ink(slot, bold=True)
+
+
+def say_if_veiled(grid: Grid, frame: Frame) -> None:
+    if frame.veiled:
+        grid.put_centered(grid.height // 3, "hidden until the runs play", inks.MUTED)
 
 
 def draw_lines(
@@ -70,12 +80,15 @@ def _picture(
         rule.cells[free], rule.inks[free] = ord("┊"), inks.FAINT
     marks = []
     for line in sorted((*dots, *lines), key=lambda line: line.slot is None):
-        if line.points:
-            across, up = line.points[round(line.named_at * (len(line.points) - 1))]
-            ink = inks.MUTED if line.slot is None else inks.run_ink(line.slot, bold=True)
-            # With colours a line needs no marker, which would look like a run's own place.
-            marker = "" if line.slot is None or not (plain or line in dots) else marker_of(line.slot)
+        ink = inks.MUTED if line.slot is None else inks.run_ink(line.slot, bold=True)
+        marker = "" if line.slot is None else marker_of(line.slot)
+        named = round(line.named_at * (len(line.points) - 1))
+        for index, (across, up) in enumerate(line.points):
+            # Without colour, markers all along a line tell it apart; just one would look like a run's place.
+            marked = line in dots or (plain and not ascii_only and index % 3 == (line.slot or 0) % 3)
             if -0.01 <= x.share(across) <= 1.01 and -0.01 <= y.share(up) <= 1.01:
-                marks.append(labels.Label(*chart.cell(across, up), marker, line.name, ink))
-    labels.place(canvas, marks)
+                marks.append(
+                    labels.Label(*chart.cell(across, up), marker * marked, line.name * (index == named), ink)
+                )
+    labels.place(canvas, [mark for mark in marks if mark.marker or mark.text])
     return grid

@@ -98,6 +98,7 @@ def _picture(
     top = max(_ceiling(racer.run) for racer in (*racers, *ghosts))
     bottom = floor(log10(tolerance)) if tolerance else -16
     y = axes.decades(bottom - max(0.5, (top - bottom) / max(height - 3, 1)), top, (height - 2) // 2)
+    y = axes.with_tick(y, tolerance, height - 2) if tolerance else y
     x = axes.log_steps(span, width // 10) if logarithmic else axes.steps(span, width // 10)
     if guessing:  # the axis would give the count away
         x = axes.Axis(x.low, x.high, x.ticks[:1], x.logarithmic)

@@ -37,7 +37,8 @@ def draw(grid: Grid, frame: Frame) -> None:
     canvas.put_right(
         canvas.width - 1, canvas.height * (1 if plane.name == "nesterov" else 3) // 4, "diverges", inks.BAD
     )
-    marks = [labels.Label(*chart.cell(*optimum(plane.method, plane.kappa)), "★", "best", inks.STRONG)]
+    star = "X" if grid.ascii else "★"  # an asterisk is one of the shades
+    marks = [labels.Label(*chart.cell(*optimum(plane.method, plane.kappa)), star, "best", inks.STRONG)]
     if plane.here:
         you = labels.Label(*chart.cell(*plane.here), marker_of(racer.slot), "you", inks.SELECTED)
         marks = [you._replace(text="you, at the best")] if you[:2] == marks[0][:2] else [*marks, you]
@@ -50,7 +51,8 @@ def draw(grid: Grid, frame: Frame) -> None:
 
     canvas.on_press(0, 0, canvas.width, canvas.height, press, drags=True)
     how = "arrows or click move" if frame.focus == MAP else "click to move"
-    return footnote(grid, frame, [f"α·L → · β ↑ · {how}", "α·L → · β ↑"], [("t", "tuned")])
+    ways = "across: α*L, up: β" if grid.ascii else "α·L → · β ↑"
+    return footnote(grid, frame, [f"{ways} · {how}", ways], [("t", "tuned")])
 
 
 def _legend(row: Grid, best: float, plain: bool) -> None:

@@ -10,8 +10,8 @@ from condtui.core.settings import Settings
 from condtui.core.text import count
 from condtui.tui.drawing import axes, inks
 from condtui.tui.drawing.grid import Grid, Span
-from condtui.tui.panes.lines import Line, draw_lines
-from condtui.tui.panes.parts import footnote, ink_of, marker_of, titled
+from condtui.tui.panes.lines import Line, draw_lines, key_entry, say_if_veiled
+from condtui.tui.panes.parts import footnote, titled
 from condtui.tui.state.frame import Frame
 from condtui.tui.state.racers import Racer
 
@@ -46,8 +46,7 @@ def draw(grid: Grid, frame: Frame) -> None:
         Line(((1, 1), (10.0**decades, 10.0 ** (decades * power))), name, None) for name, power in _GUIDES
     ]
     shown = {} if frame.veiled else found
-    for index, (method, points) in enumerate(shown.items()):
-        lines.append(Line(points, "", own[method].slot, (0.9, 0.6, 0.75, 0.45)[index % 4]))
+    lines += [Line(points, "", own[method].slot) for method, points in shown.items()]
     # The lines run close together or coincide, so a name written beside one could be taken for another's.
     roomy = len(found) <= inside.height // 3
     key = _key({own[method]: slope(points) for method, points in shown.items()}, "slope " * roomy)
@@ -60,22 +59,24 @@ def draw(grid: Grid, frame: Frame) -> None:
     ]
     x, y = axes.decades(0, decades, inside.width // 8), axes.decades(0, decades + 1, inside.height // 2 - 1)
     draw_lines(inside, x, y, tuple(lines), run.quadratic.kappa, tuple(dots), frame.plain, key)
+    say_if_veiled(inside, frame)
     cut = any(len(points) < 13 for points in found.values()) and not frame.studies.pending
     notes = [
         f"κ → · left out: runs over {count(TRIAL_STEPS)} steps",
         "κ → · left out: long runs",
     ] * cut
-    return footnote(grid, frame, [*notes, "κ → · markers: your runs", "κ →"], [("m", "methods")])
+    notes.append("κ → · markers: your runs" if dots and not frame.plain else "κ → · ┊ now")
+    return footnote(grid, frame, [*notes, "κ →"], [("m", "methods")])
 
 
 def _key(slopes: dict[Racer, float | None], word: str) -> tuple[Span, ...]:
     """Each method and its slope, the steepest first as on the chart."""
     ranked = sorted(slopes.items(), key=lambda item: -round(item[1] or 0, 2))
-    names = [f"{marker_of(racer.slot)} {racer.run.recipe.method} " for racer, _ in ranked]
+    names = [racer.run.recipe.method + " " for racer, _ in ranked]
     values = [word + ("–" if power is None else f"{round(power, 2) + 0:.2f}") for _, power in ranked]
     width = max(map(len, names), default=0) + max(map(len, values), default=0)
     return tuple(
-        (name + value.rjust(width - len(name)), ink_of(racer, bold=True))
+        key_entry(racer.slot, name + value.rjust(width - len(name)))
         for (racer, _), name, value in zip(ranked, names, values, strict=True)
     )
 
@@ -84,6 +85,9 @@ def _beside(grid: Grid, key: tuple[Span, ...]) -> Grid:
     """Write the key down the right side, and return what is left for the chart."""
     left = grid.width - max(grid.measure(text) for text, _ in key)
     grid.put_right(grid.width, 0, "slope", inks.MUTED)
-    for y, entry in enumerate(key, int(len(key) < grid.height)):
+    if len(key) >= grid.height:
+        kept = max(0, grid.height - 2)
+        key = (*key[:kept], (f"  and {len(key) - kept} more", inks.MUTED))
+    for y, entry in enumerate(key, 1):
         grid.put_spans(left, y, [entry])
     return grid.part(0, 0, left - 1, grid.height)

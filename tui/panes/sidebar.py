@@ -34,11 +34,14 @@ def draw(grid: Grid, frame: Frame) -> None:
     # Scroll by whole sections where that is enough.
     own = max(start for start in starts.values() if start <= focused)
     top = 0 if needed <= room else own if own in map(starts.get, _SECTION_KEYS) else needed - room
-    top = min(max(top, needed - room), focused, max(0, len(rows) - room) if top != own else own)
-    for y, row in enumerate(rows[top : top + room]):
+    top = min(max(top, needed - room), max(0, focused - 1))
+    # The top border always holds a heading, and no heading shows without a control under it.
+    top += top + 1 in starts.values()
+    end = top + room - (top + room - 1 in starts.values())
+    heading = max(start for start in starts.values() if start <= top)
+    for y, row in enumerate([rows[heading], *rows[top + 1 : end]]):
         row(grid.part(0, y, grid.width, 1))
-    if top in starts.values():
-        grid.cells[0, :: grid.width - 1] = ord("╭"), ord("╮")
+    grid.cells[0, :: grid.width - 1] = ord("╭"), ord("╮")
     x = 1
     for title, key in _SECTION_KEYS.items():
         if len(rows) > room:

@@ -5,8 +5,8 @@ from math import ceil, log10
 
 from condtui.core.explain.sweep import kappas, sweep_for
 from condtui.tui.drawing import axes, inks
-from condtui.tui.drawing.grid import Grid
-from condtui.tui.panes.lines import Line, draw_lines
+from condtui.tui.drawing.grid import Grid, Span
+from condtui.tui.panes.lines import Line, draw_lines, key_entry, say_if_veiled
 from condtui.tui.panes.parts import footnote, titled
 from condtui.tui.state.frame import Frame
 from condtui.tui.state.racers import slots
@@ -32,6 +32,11 @@ def draw(grid: Grid, frame: Frame) -> None:
     for index, (name, points) in enumerate(() if frame.veiled else found.items()):
         place = (0.5, 0.25)[index % 2] if problem == "bowl" else 0.85
         lines.append(Line(points, _NAMES.get(name, name), _slot(frame, name, list(found)), place))
+    key: tuple[Span, ...] = ()
+    if len(lines) > 2:  # a name between two lines could be either's
+        lines.sort(key=lambda line: -line.points[-1][1])
+        key = tuple(key_entry(line.slot or 0, line.name) for line in lines)
+        lines = [line._replace(name="") for line in lines]
     low, high = sweep.values[0], sweep.values[-1]
     if sweep.logarithmic:
         x = axes.decades(round(log10(low)), round(log10(high)), inside.width // 9, sweep.unit)
@@ -47,9 +52,9 @@ def draw(grid: Grid, frame: Frame) -> None:
         sweep.current,
         (),
         frame.plain,
+        key,
     )
-    if frame.veiled:
-        inside.put_centered(inside.height // 3, "hidden until the runs play", inks.MUTED)
+    say_if_veiled(inside, frame)
     across = {"bowl": "angle", "network": "depth"}.get(problem, "factor on the column")
     return footnote(grid, frame, [f"{across} → · ┊ now"], [("m", "methods")] * (problem == "bowl"))
 

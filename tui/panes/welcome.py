@@ -29,8 +29,9 @@ def draw(canvas: Grid, frame: Frame) -> None:
         (" for help.", inks.TEXT),
     ]
     width = min(canvas.width - 4, 58)
-    lines = len(canvas.part(0, 0, width, 1).wrap(spans))
-    if lines <= canvas.height - 2:
-        canvas.part(
-            (canvas.width - width + 2) // 2, (canvas.height - 2 - lines) // 2, width, lines
-        ).paragraph(0, spans)
+    for words in (spans, [spans[0], *spans[2:]]):  # the explanation goes first if there is no room
+        lines = len(canvas.part(0, 0, width, 1).wrap(words))
+        if lines <= canvas.height - 2:
+            left, top = (canvas.width - width + 2) // 2, (canvas.height - 2 - lines) // 2
+            return canvas.part(left, top, width, lines).paragraph(0, words)
+    return None

@@ -14,7 +14,7 @@ from textual.driver import Driver
 from textual.screen import Screen
 
 from condtui.tui.desk.desk import Desk
-from condtui.tui.drawing import inks
+from condtui.tui.drawing import escapes, inks
 from condtui.tui.drawing.grid import Press
 from condtui.tui.lecture.presenter import Presenter
 from condtui.tui.screen import layout
@@ -95,7 +95,7 @@ class CondApp(App[None], inherit_bindings=False):
 
     def picture(self) -> str:
         self.paint()
-        return self.export_screenshot(simplify=True)
+        return escapes.svg(self._layout.grid, self._canvas.palette, self.title)
 
     # Down: frames
 
@@ -124,7 +124,9 @@ class CondApp(App[None], inherit_bindings=False):
             if not (was_playing or busy or self.frame_due or session.studies.pending):
                 self.idle = True
                 await self._wake.wait()
-            await self._rest_until(now + pause)
+            # While someone waits for the runs, the only rest is to let keys in.
+            awaited = busy and (not session.ready or head.jumping)
+            await self._rest_until(now if awaited else now + pause)
 
     async def _rest_until(self, time: float) -> None:
         """However few frames were asked for, a key gets one within a sixtieth of a second."""

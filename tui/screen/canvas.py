@@ -23,7 +23,7 @@ class Canvas(Widget):
         self._dragging: Target | None = None
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        """For screenshots, and for drivers that leave the painting to Textual."""
+        """For drivers that leave the painting to Textual."""
         lines = Grid(crop.width, crop.height)
         drawn = self._shown.grid.part(*crop)  # smaller than that until the frame after a resize
         lines.part(0, 0, drawn.width, drawn.height).paste(drawn)

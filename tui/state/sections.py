@@ -16,6 +16,7 @@ from condtui.core.stopping import RULES
 from condtui.core.text import fraction, number
 from condtui.tui.state.controls import Changes, Check, Choice, Control, Slider, log, round_values
 
+_FIRST_CUSTOM_KAPPA = 100
 _ALPHAS = (0.01, 0.02, 0.05, *(k / 10 for k in range(1, 45)), 1.95, 1.99, 2.02, 2.05)
 _BETAS = (*(k / 10 for k in range(10)), 0.85, 0.95, 0.98, 0.99, 0.995, 0.999)
 # The stops of each problem option, and how they are spaced on its track.
@@ -80,13 +81,13 @@ def _bases(settings: Settings) -> tuple[Control, ...]:
     order, checks = PROBLEMS[settings.problem].bases, []
     for basis in order:
         on = basis in settings.basis
-        if len(order) > 1 and (on or basis != "custom"):
-            changes: Changes = {"basis": _toggled(settings.basis, basis, order)}
-            changes |= {"kappa": None} if basis == "custom" else {}
-            checks.append(
-                Check(f"basis:{basis}", basis, quadratic_of(settings, basis).kappa_text, on, changes)
-            )
-    return tuple(checks)
+        changes: Changes = {"basis": _toggled(settings.basis, basis, order)}
+        # Listed even when off, or the first click on κ would move the sliders from under the pointer.
+        if basis == "custom":
+            changes |= {"kappa": None} if on else {"kappa": _FIRST_CUSTOM_KAPPA, "follow": "custom"}
+        kappa = quadratic_of(settings, basis).kappa_text if on or basis != "custom" else "any"
+        checks.append(Check(f"basis:{basis}", basis, kappa, on, changes))
+    return tuple(checks) if len(checks) > 1 else ()
 
 
 def _methods(settings: Settings) -> tuple[Control, ...]:
