@@ -32,6 +32,7 @@ def test_the_lesson_and_nothing_left_behind(tmp_path):
         terminal.wait_for("raw 1742", "standardized 147", "orthonormal 1", "Best change")
         terminal.wait_until(lambda: terminal.text.count("✓") == 3)
         terminal.wait_for_quiet()
+        assert terminal.output.count(b"Loss above") == 1
         paused = len(terminal.output)
         terminal.run_for(0.6)
         assert len(terminal.output) == paused

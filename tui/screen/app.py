@@ -58,7 +58,8 @@ class CondApp(App[None], inherit_bindings=False):
     def compose(self) -> ComposeResult:
         yield self._canvas
 
-    def on_mount(self) -> None:
+    def on_ready(self) -> None:
+        """Not on mounting, or the first size report, which follows that, would send the screen twice."""
         self.app_resume_signal.subscribe(self, lambda _: self.redraw())
         self.desk.work(perf_counter() + 0.05)
         self.paint()
