@@ -216,7 +216,7 @@ async def test_too_small_and_back_while_playing():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"alpha": "2.02/L"}, "limit 2/L = 1.418"),
+        ({"alpha": "2.02/L"}, "past the stability limit 2/L = 1.418"),
         ({"kappa": 1}, "equally steep"),
         ({"kappa": 100, "method": "adam", "alpha": 1}, "1 passing"),
         ({"kappa": 1e12}, "≈6.91e12"),
