@@ -61,7 +61,7 @@ def _ascii_table() -> Cells:
     table = np.full(BRAILLE + 0x101, ord("?"), np.uint32)
     table[1:0x7F] = np.arange(1, 0x7F)
     pairs = [("─━╌│┊┃", "-=-|:|"), ("╭╮╰╯└├┤┬┼", "+" * 9), (MARKERS, ASCII_MARKERS)]
-    pairs += [("█▉▊▋▌▍▎▏▀▄▓▒░", "#####   ##%*="), ("‹›▸✓★↑↓•", "<>>**^v*")]
+    pairs += [("█▉▊▋▌▍▎▏▀▄▓▒░", "#####   ##%*="), ("‹›▸✓★↑↓•", "<>>*X^v*")]
     for symbols, letters in pairs:
         table[[ord(symbol) for symbol in symbols]] = [ord(letter) for letter in letters]
     for dots in range(256):

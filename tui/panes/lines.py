@@ -21,27 +21,19 @@ class Line(NamedTuple):
     named_at: float = 1.0  # how far along it the name goes
 
 
-def key_entry(slot: int, text: str) -> Span:
-    return f"{marker_of(slot)} {text}", inks.run_ink(slot, bold=True)
+class Plot(NamedTuple):
+    x: Axis
+    y: Axis
+    lines: tuple[Line, ...]
+    now: float  # the present x, marked by a rule
+    key: tuple[Span, ...]  # goes top left
+    dots: tuple[Line, ...] = ()  # each is one run's place
 
 
-def say_if_veiled(grid: Grid, frame: Frame) -> None:
+def draw_lines(grid: Grid, frame: Frame, plot: Plot) -> None:
+    grid.paste(_picture(grid.width, grid.height, grid.ascii, frame.plain, plot))
     if frame.veiled:
         grid.put_centered(grid.height // 3, "hidden until the runs play", inks.MUTED)
-
-
-def draw_lines(
-    grid: Grid,
-    x: Axis,
-    y: Axis,
-    lines: tuple[Line, ...],
-    now: float,
-    dots: tuple[Line, ...],
-    plain: bool,
-    key: tuple[Span, ...] = (),
-) -> None:
-    """A rule marks `now`, the present x; each of the `dots` is one run's place; the `key` goes top left."""
-    grid.paste(_picture(grid.width, grid.height, grid.ascii, x, y, lines, now, dots, plain, key))
 
 
 @lru_cache(maxsize=2)
@@ -56,18 +48,8 @@ def _chart(width: int, height: int, ascii_only: bool, x: Axis, y: Axis, lines: t
 
 
 @lru_cache(maxsize=2)
-def _picture(
-    width: int,
-    height: int,
-    ascii_only: bool,
-    x: Axis,
-    y: Axis,
-    lines: tuple[Line, ...],
-    now: float,
-    dots: tuple[Line, ...],
-    plain: bool,
-    key: tuple[Span, ...],
-) -> Grid:
+def _picture(width: int, height: int, ascii_only: bool, plain: bool, plot: Plot) -> Grid:
+    x, y, lines, now, key, dots = plot
     chart, grid = _chart(width, height, ascii_only, x, y, lines), Grid(width, height, ascii_only)
     if not chart.fits:
         return grid

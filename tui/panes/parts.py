@@ -32,8 +32,13 @@ def line_marker(slot: int, ascii_only: bool) -> str:
     return inks.ASCII_MARKERS[slot % len(inks.MARKERS)] if ascii_only else "braille"
 
 
+def marked(slot: int, text: str) -> Span:
+    """The text after a run's marker, and in its colour."""
+    return f"{marker_of(slot)} {text}", inks.run_ink(slot, bold=True)
+
+
 def name_of(racer: Racer) -> Span:
-    return f"{'·' if racer.ghost else marker_of(racer.slot)} {racer.label}", ink_of(racer, bold=True)
+    return (f"· {racer.label}", ink_of(racer, bold=True)) if racer.ghost else marked(racer.slot, racer.label)
 
 
 def extent(run: Run) -> int:

@@ -37,8 +37,7 @@ def draw(grid: Grid, frame: Frame) -> None:
     canvas.put_right(
         canvas.width - 1, canvas.height * (1 if plane.name == "nesterov" else 3) // 4, "diverges", inks.BAD
     )
-    star = "X" if grid.ascii else "★"  # an asterisk is one of the shades
-    marks = [labels.Label(*chart.cell(*optimum(plane.method, plane.kappa)), star, "best", inks.STRONG)]
+    marks = [labels.Label(*chart.cell(*optimum(plane.method, plane.kappa)), "★", "best", inks.STRONG)]
     if plane.here:
         you = labels.Label(*chart.cell(*plane.here), marker_of(racer.slot), "you", inks.SELECTED)
         marks = [you._replace(text="you, at the best")] if you[:2] == marks[0][:2] else [*marks, you]

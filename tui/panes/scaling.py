@@ -10,8 +10,8 @@ from condtui.core.settings import Settings
 from condtui.core.text import count
 from condtui.tui.drawing import axes, inks
 from condtui.tui.drawing.grid import Grid, Span
-from condtui.tui.panes.lines import Line, draw_lines, key_entry, say_if_veiled
-from condtui.tui.panes.parts import footnote, titled
+from condtui.tui.panes.lines import Line, Plot, draw_lines
+from condtui.tui.panes.parts import footnote, marked, titled
 from condtui.tui.state.frame import Frame
 from condtui.tui.state.racers import Racer
 
@@ -58,8 +58,7 @@ def draw(grid: Grid, frame: Frame) -> None:
         if racer.run.converged and not frame.guessing
     ]
     x, y = axes.decades(0, decades, inside.width // 8), axes.decades(0, decades + 1, inside.height // 2 - 1)
-    draw_lines(inside, x, y, tuple(lines), run.quadratic.kappa, tuple(dots), frame.plain, key)
-    say_if_veiled(inside, frame)
+    draw_lines(inside, frame, Plot(x, y, tuple(lines), run.quadratic.kappa, key, tuple(dots)))
     cut = any(len(points) < 13 for points in found.values()) and not frame.studies.pending
     notes = [
         f"κ → · left out: runs over {count(TRIAL_STEPS)} steps",
@@ -76,7 +75,7 @@ def _key(slopes: dict[Racer, float | None], word: str) -> tuple[Span, ...]:
     values = [word + ("–" if power is None else f"{round(power, 2) + 0:.2f}") for _, power in ranked]
     width = max(map(len, names), default=0) + max(map(len, values), default=0)
     return tuple(
-        key_entry(racer.slot, name + value.rjust(width - len(name)))
+        marked(racer.slot, name + value.rjust(width - len(name)))
         for (racer, _), name, value in zip(ranked, names, values, strict=True)
     )
 

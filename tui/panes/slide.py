@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from condtui.tui.drawing import digits, inks
 from condtui.tui.drawing.grid import Grid, Span
-from condtui.tui.panes.parts import marker_of
+from condtui.tui.panes.parts import marked
 from condtui.tui.state.frame import Frame, Prose, Slide
 
 
@@ -53,9 +53,10 @@ def figures(grid: Grid, frame: Frame) -> None:
     for figure, need in zip(shown, needs, strict=True):
         width = need + spare
         area, left = grid.part(left, 0, width, grid.height), left + width
-        ink = inks.STRONG if figure.slot is None else inks.run_ink(figure.slot, bold=True)
+        caption, ink = (
+            (figure.caption, inks.STRONG) if figure.slot is None else marked(figure.slot, figure.caption)
+        )
         digits.put_large(
             area.part(1, 0, width - 2, area.height - 1), "?" if figure.hidden else figure.value, ink
         )
-        marker = "" if figure.slot is None else marker_of(figure.slot) + " "
-        area.put_centered(area.height - 1, marker + figure.caption, ink)
+        area.put_centered(area.height - 1, caption, ink)

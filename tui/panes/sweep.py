@@ -6,8 +6,8 @@ from math import ceil, log10
 from condtui.core.explain.sweep import kappas, sweep_for
 from condtui.tui.drawing import axes, inks
 from condtui.tui.drawing.grid import Grid, Span
-from condtui.tui.panes.lines import Line, draw_lines, key_entry, say_if_veiled
-from condtui.tui.panes.parts import footnote, titled
+from condtui.tui.panes.lines import Line, Plot, draw_lines
+from condtui.tui.panes.parts import footnote, marked, titled
 from condtui.tui.state.frame import Frame
 from condtui.tui.state.racers import slots
 
@@ -35,7 +35,7 @@ def draw(grid: Grid, frame: Frame) -> None:
     key: tuple[Span, ...] = ()
     if len(lines) > 2:  # a name between two lines could be either's
         lines.sort(key=lambda line: -line.points[-1][1])
-        key = tuple(key_entry(line.slot or 0, line.name) for line in lines)
+        key = tuple(marked(line.slot or 0, line.name) for line in lines)
         lines = [line._replace(name="") for line in lines]
     low, high = sweep.values[0], sweep.values[-1]
     if sweep.logarithmic:
@@ -44,17 +44,8 @@ def draw(grid: Grid, frame: Frame) -> None:
         x = axes.linear(0, high, inside.width // 9, sweep.unit, 15 if problem == "bowl" else None)
     top = max((kappa for points in found.values() for _, kappa in points), default=10)
     y = axes.decades(0, ceil(log10(top) + 0.2), (inside.height - rows) // 2 - 1)
-    draw_lines(
-        inside.part(0, 0, inside.width, inside.height - rows),
-        x,
-        y,
-        tuple(lines),
-        sweep.current,
-        (),
-        frame.plain,
-        key,
-    )
-    say_if_veiled(inside, frame)
+    above_caption = inside.part(0, 0, inside.width, inside.height - rows)
+    draw_lines(above_caption, frame, Plot(x, y, tuple(lines), sweep.current, key))
     across = {"bowl": "angle", "network": "depth"}.get(problem, "factor on the column")
     return footnote(grid, frame, [f"{across} → · ┊ now"], [("m", "methods")] * (problem == "bowl"))
 

@@ -1,1 +1,1 @@
-"""The Textual app: widgets, layout, and the terminal at the other end."""
+"""The Textual app: its one widget, the layout, and the terminal at the other end."""

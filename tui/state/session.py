@@ -7,7 +7,7 @@ from time import perf_counter
 
 from condtui.core.errors import InputError
 from condtui.core.lineup import race
-from condtui.core.problems import design_of
+from condtui.core.problems import design_of, units_of
 from condtui.core.settings import Settings
 from condtui.tui.state.display import Display, matches
 from condtui.tui.state.playhead import Playhead
@@ -107,7 +107,7 @@ class Session:
             return ""
         if self._column in design.features:
             return self._column
-        return next(iter(design.multipliers(self.settings.units)), design.features[0])
+        return next(iter(units_of(self.settings)), design.features[0])
 
     @property
     def followed(self) -> Racer:
