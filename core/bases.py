@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.design import Design
 from condtui.core.errors import InputError
+from condtui.core.fitting.design import Design
 from condtui.core.quadratic import Quadratic
 
 # The loss as a multiple of ‖Xw − y‖²/(2n), given n.

@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.design import Design
-from condtui.core.reduction import Reducer
+from condtui.core.fitting.design import Design
+from condtui.core.fitting.reduction import Reducer
 
 INPUTS = 256
 CAVEAT = (

@@ -10,9 +10,10 @@ import numpy as np
 
 from condtui.core import network
 from condtui.core.bases import BASES, LOSSES, custom
-from condtui.core.design import Design, rescaled
+from condtui.core.fitting.design import Design, rescaled
+from condtui.core.fitting.reduction import Reducer
+from condtui.core.progress import Progress
 from condtui.core.quadratic import Quadratic
-from condtui.core.reduction import Reducer
 from condtui.core.text import counted, number, plain
 
 if TYPE_CHECKING:
@@ -82,14 +83,23 @@ def _network(settings: "Settings", basis: str) -> Design:
     return network.readout(basis, settings.depth, settings.width, settings.seed)
 
 
-def _read(settings: "Settings") -> "Table":
-    from condtui.core.tables import table_of  # pandas takes longer to import than the app to start
+def read_table(settings: "Settings", progress: Progress | None = None, reread: bool = False) -> "Table":
+    # pandas takes longer to import than the app to start.
+    from condtui.core.tables import TableRequest, table_of
 
-    return table_of(settings)
+    request = TableRequest(
+        settings.data,
+        settings.target,
+        settings.features,
+        settings.degree,
+        settings.no_intercept,
+        settings.sheet,
+    )
+    return table_of(request, progress, reread)
 
 
 def _table(settings: "Settings", basis: str) -> Design:
-    return rescaled(_read(settings).design, settings.units)
+    return rescaled(read_table(settings).design, settings.units)
 
 
 _THREE_BASES = ("raw", "standardized", "orthonormal")
@@ -114,7 +124,7 @@ PROBLEMS: dict[str, Problem] = {
         {"basis": _THREE_BASES, "degree": 1},
         lambda settings: plain(Path(settings.data).name),
         design=_table,
-        remarks=lambda settings: _read(settings).remarks(),
+        remarks=lambda settings: read_table(settings).remarks(),
     ),
 }
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from condtui.core import bases
 from condtui.core.arrays import Floats
-from condtui.core.design import Design
+from condtui.core.fitting.design import Design
 
 # A factor of κ below this is not worth naming, and a κ below HARMLESS has no cause at all.
 NOTABLE, HARMLESS = 10.0, 30.0

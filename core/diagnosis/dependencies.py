@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from condtui.core.design import Design
-from condtui.core.reduction import ROUNDING
+from condtui.core.fitting.design import Design
+from condtui.core.fitting.reduction import ROUNDING
 
 # Columns that would serve equally well, to within this ratio, are kept in the table's order.
 _TIE = 1.01

@@ -13,7 +13,7 @@ import numpy as np
 
 from condtui.core.arrays import Floats
 from condtui.core.diagnosis.double_double import Wide
-from condtui.core.reduction import Reducer
+from condtui.core.fitting.reduction import Reducer
 from condtui.core.tables import Table
 
 _MOST_ROUNDS = 8

@@ -2,18 +2,18 @@
 
 from dataclasses import dataclass, replace
 
-from condtui.core.design import Design
 from condtui.core.diagnosis.causes import Cause, causes
 from condtui.core.diagnosis.dependencies import Dependency, best_conditioned, dependencies
 from condtui.core.diagnosis.exact_fit import exact_fit
 from condtui.core.diagnosis.remedies import Remedy, recommend, remedies
 from condtui.core.diagnosis.snippet import snippet
 from condtui.core.errors import InputError
+from condtui.core.fitting.design import Design
 from condtui.core.linear_run import LinearRun
-from condtui.core.problems import design_of, quadratic_of
+from condtui.core.problems import design_of, quadratic_of, read_table
 from condtui.core.progress import Progress
 from condtui.core.settings import Settings
-from condtui.core.tables import Table, table_of
+from condtui.core.tables import Table
 
 # A run that needs more steps than this crawls.
 CRAWL = 1000
@@ -66,7 +66,7 @@ def diagnose(settings: Settings, progress: Progress | None = None) -> Diagnosis:
         raise InputError("Only a table can be diagnosed. Name its file with data.")
     if not settings.tol:
         raise InputError("tol 0 never stops, which leaves no steps to forecast. Give a tol above 0.")
-    table = table_of(settings, progress, reread=True)
+    table = read_table(settings, progress, reread=True)
     design = design_of(settings, "raw")
     assert design is not None
     if settings.degree == 1:  # among powers it is the highest that go, so that the rest have no gaps

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from condtui.core import bases
-from condtui.core.design import Design
 from condtui.core.diagnosis.causes import HARMLESS, Cause, Collinearity
+from condtui.core.fitting.design import Design
+from condtui.core.fitting.reduction import ROUNDING, triangle_of
 from condtui.core.linear_run import LinearRun
 from condtui.core.problems import quadratic_of
-from condtui.core.reduction import ROUNDING, triangle_of
 from condtui.core.run import Recipe
 from condtui.core.settings import Settings
 

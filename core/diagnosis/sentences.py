@@ -6,9 +6,9 @@ from condtui.core.diagnosis.causes import Cause, Collinearity, Group, Offset, Sc
 from condtui.core.diagnosis.dependencies import Dependency
 from condtui.core.diagnosis.findings import Diagnosis
 from condtui.core.diagnosis.remedies import Remedy
+from condtui.core.fitting.reduction import ROUNDING
 from condtui.core.names import joined, listed, shortened
 from condtui.core.notes import crossed_limit, obstacle
-from condtui.core.reduction import ROUNDING
 from condtui.core.text import number, plain
 
 _MOST_TERMS, _MOST_EQUATIONS = 8, 4

@@ -3,7 +3,7 @@
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.design import Design
+from condtui.core.fitting.design import Design
 from condtui.core.quadratic import Quadratic
 from condtui.core.run import Run
 

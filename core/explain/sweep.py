@@ -7,8 +7,8 @@ import numpy as np
 
 from condtui.core import limits, network
 from condtui.core.bases import BASES
-from condtui.core.design import rescaled
 from condtui.core.explain.scaling import Points
+from condtui.core.fitting.design import rescaled
 from condtui.core.names import shortened
 from condtui.core.problems import design_of, quadratic_of, units_of
 from condtui.core.quadratic import Quadratic

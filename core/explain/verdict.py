@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.design import Design
 from condtui.core.explain.advice import TUNED_ALPHA, Change
 from condtui.core.explain.fitted import residual_sum
 from condtui.core.explain.motion import Motion, in_columns, last_factors, motions, slowest, steepness
+from condtui.core.fitting.design import Design
 from condtui.core.linear_run import LinearRun
 from condtui.core.notes import crossed_limit, diverging, obstacle, passing_through, weak_search
 from condtui.core.run import Run

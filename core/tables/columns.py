@@ -9,8 +9,8 @@ import pandas as pd
 
 from condtui.core.arrays import Bools, Floats
 from condtui.core.errors import InputError
+from condtui.core.fitting.reduction import distinct
 from condtui.core.names import find, listed, matches, shortened
-from condtui.core.reduction import distinct
 from condtui.core.tables.cells import (
     GROUPING,
     Cell,

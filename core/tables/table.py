@@ -2,28 +2,25 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from condtui.core import limits
 from condtui.core.arrays import Floats
-from condtui.core.design import Design
 from condtui.core.errors import InputError
+from condtui.core.fitting.design import Design
+from condtui.core.fitting.reduction import Reducer
 from condtui.core.names import listed
 from condtui.core.progress import Progress
-from condtui.core.reduction import Reducer
 from condtui.core.tables.columns import DEFAULT_TARGETS, select
 from condtui.core.tables.layout import find_layout
+from condtui.core.tables.request import TableRequest
 from condtui.core.tables.rows import RowReader
 from condtui.core.tables.source import open_grid
 from condtui.core.text import count, counted, plain
 
-if TYPE_CHECKING:
-    from condtui.core.settings import Settings
-
 _REMEMBERED = 4
-_tables: dict[tuple[object, ...], "Table"] = {}
+_tables: dict[TableRequest, "Table"] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,43 +44,35 @@ class Table:
         return [*self.reading, plain(remark)]
 
 
-def table_of(settings: "Settings", progress: Progress | None = None, reread: bool = False) -> Table:
-    """The table that the settings name, read only once. `progress` hears of bytes, or a workbook's rows."""
-    key = (
-        settings.data,
-        settings.target,
-        settings.features,
-        settings.degree,
-        settings.no_intercept,
-        settings.sheet,
-    )
-    known = _tables.pop(key, None)
-    _tables[key] = known if known and not reread else _read(settings, progress)
+def table_of(request: TableRequest, progress: Progress | None = None, reread: bool = False) -> Table:
+    """The table that the request names, read only once. `progress` hears of bytes, or a workbook's rows."""
+    known = _tables.pop(request, None)
+    _tables[request] = known if known and not reread else _read(request, progress)
     if len(_tables) > _REMEMBERED:
         del _tables[next(iter(_tables))]
-    return _tables[key]
+    return _tables[request]
 
 
-def _read(settings: "Settings", progress: Progress | None) -> Table:
-    with open_grid(settings.data, settings.sheet, progress or (lambda done, total: None)) as grid:
-        wanted = [settings.target] if settings.target else DEFAULT_TARGETS
-        layout = find_layout(grid.head, [*wanted, *settings.features], grid.delimiter == " ")
-        selection = select(grid, layout, settings.target, settings.features)
+def _read(request: TableRequest, progress: Progress | None) -> Table:
+    with open_grid(request.data, request.sheet, progress or (lambda done, total: None)) as grid:
+        wanted = [request.target] if request.target else DEFAULT_TARGETS
+        layout = find_layout(grid.head, [*wanted, *request.features], grid.delimiter == " ")
+        selection = select(grid, layout, request.target, request.features)
         features = tuple(column.name for column in selection.features)
-        if (terms := len(features) * settings.degree) > limits.TABLE_TERMS:
+        if (terms := len(features) * request.degree) > limits.TABLE_TERMS:
             raise InputError(
                 f"The fit would have {count(terms)} columns, and the limit is {count(limits.TABLE_TERMS)}. "
-                f"Choose fewer with --features{', or lower --degree' * (settings.degree > 1)}."
+                f"Choose fewer with --features{', or lower --degree' * (request.degree > 1)}."
             )
-        reducer = Reducer(features, selection.target.name, settings.degree, not settings.no_intercept)
-        rows = RowReader(grid, layout, selection, settings.degree)
+        reducer = Reducer(features, selection.target.name, request.degree, not request.no_intercept)
+        rows = RowReader(grid, layout, selection, request.degree)
         values = _reduce(rows, reducer)
     if reducer.rows < len(reducer.names):
         why = f" {rows.remarks()[0]}" if rows.incomplete else ""
         unknowns = counted(len(reducer.names), "coefficient")
         raise InputError(
             f"{counted(reducer.rows, 'row')} cannot settle {unknowns}.{why} "
-            f"Add rows, or choose fewer --features{' or a lower --degree' * (settings.degree > 1)}."
+            f"Add rows, or choose fewer --features{' or a lower --degree' * (request.degree > 1)}."
         )
     design = reducer.design()
     if not design.rank:

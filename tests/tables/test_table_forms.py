@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from table_kit import as_text, diagnosed, noise, refusal, saved
 
 from condtui.core import Settings
-from condtui.core.tables import delimited, table_of
+from condtui.core.problems import read_table
+from condtui.core.tables import delimited
 from condtui.core.tables.cells import value_of
 
 NAMES = ["größe", "income", "y"]
@@ -247,10 +248,10 @@ def test_every_digit_of_a_float_is_read(tmp_path):
 
 def test_a_table_is_read_once_whatever_else_changes(tmp_path):
     first, heard = Settings(data=saved(tmp_path, CLEAN)), []
-    table = table_of(first, lambda done, total: heard.append((done, total)))
+    table = read_table(first, lambda done, total: heard.append((done, total)))
     assert heard[-1] == (len(CLEAN.encode()),) * 2
-    assert table_of(first.change(alpha=0.1, units="income=2")) is table
-    assert table_of(first.change(no_intercept=True)) is not table
+    assert read_table(first.change(alpha=0.1, units="income=2")) is table
+    assert read_table(first.change(no_intercept=True)) is not table
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

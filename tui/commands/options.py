@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import click
 
 from condtui.core.options import Option
+from condtui.core.problems import read_table
 from condtui.core.settings import Settings
 from condtui.tui.commands.output import progress_bar
 
@@ -38,8 +39,6 @@ def _absent_as_none(context: click.Context, parameter: click.Parameter, value: o
 def loaded(settings: Settings) -> Settings:
     """`settings`, with the table that they name already read, behind a progress bar."""
     if settings.problem == "table":
-        from condtui.core.tables import table_of
-
         with progress_bar("reading") as progress:
-            table_of(settings, progress)
+            read_table(settings, progress)
     return settings

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from condtui.core.design import Design
 from condtui.core.explain.fitted import closest_pairs, columns
+from condtui.core.fitting.design import Design
 from condtui.core.names import shortened
 from condtui.core.problems import design_of
 from condtui.core.quadratic import Quadratic

@@ -5,8 +5,8 @@ from functools import lru_cache
 import numpy as np
 
 from condtui.core.arrays import Floats, Ints
-from condtui.core.design import Design
 from condtui.core.explain.fitted import exact_fit, fit_at
+from condtui.core.fitting.design import Design
 from condtui.core.problems import design_of
 from condtui.core.run import Run
 from condtui.core.text import plain

@@ -1,5 +1,6 @@
 """A least-squares problem reduced to what does not grow with its rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
@@ -38,6 +39,7 @@ class Design:
     projection: Floats  # Qᵀy/√n
     rss: float
     sample: Sample
+    orthonormal_at: Callable[[Floats], Floats]  # the rows of √n·Q for any rows of features
 
     @property
     def rank(self) -> int:

@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.design import Design, Sample
+from condtui.core.fitting.design import Design, Sample
 
 SAMPLE_ROWS = 400
 _BLOCK_ROWS = 4096
@@ -72,10 +72,13 @@ class Reducer:
         rss = float(np.sum((target - span @ projection) ** 2)) * self.rows
         if self.intercept:
             projection[0] += self.target_shift
+
+        def orthonormal_at(features: Floats) -> Floats:
+            working = self._working(features, np.zeros(len(features)))[:, independent]
+            return np.asarray(np.linalg.solve(factor[:, independent].T, working.T).T, float)
+
         features, observed = self._sample[:, :-1], self._sample[:, -1]
-        working = self._working(features, observed)[:, independent]
-        orthonormal = np.asarray(np.linalg.solve(factor[:, independent].T, working.T).T, float)
-        sample = Sample(features, observed, orthonormal)
+        sample = Sample(features, observed, orthonormal_at(features))
         raw = factor @ self._to_raw()
         return Design(
             self.names,
@@ -87,6 +90,7 @@ class Reducer:
             projection,
             rss,
             sample,
+            orthonormal_at,
         )
 
     def places(self, feature: int) -> list[int]:
