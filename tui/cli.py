@@ -1,11 +1,11 @@
 """The entry point, and the one place where bad input becomes a line on stderr."""
 
-import io
 import os
 import signal
 import sys
 from typing import NoReturn
 
+from condtui.tui.alphabet import spell_unencodable
 from condtui.tui.startup import importing
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
@@ -13,19 +13,26 @@ _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS
 
 def main() -> NoReturn:
     limit_blas_threads()
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # a reader that has seen enough is no error
-        for number in (signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) == signal.SIG_DFL:  # unwinding removes a half-written file
-                signal.signal(number, lambda received, _: sys.exit(128 + received))
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # for names that the locale cannot spell
+    _unwind_on_signals()
+    if sys.stderr is None:  # closed, as by 2>&-
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        spell_unencodable(stream)
     try:
         with importing():
             import condtui.tui.commands.root  # noqa: F401
         sys.exit(execute(sys.argv[1:]))
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def _unwind_on_signals() -> None:
+    """Leave by an exception, which removes any half-written file on its way up."""
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # a reader that has seen enough is no error
+        for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGXCPU):
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, lambda received, _: sys.exit(128 + received))
 
 
 def limit_blas_threads() -> None:
@@ -42,8 +49,11 @@ def execute(arguments: list[str]) -> int:
     from condtui.core.text import plain
     from condtui.tui.commands.output import say
     from condtui.tui.commands.root import condtui
+    from condtui.tui.files import discard_drafts
 
     try:
+        if sys.stdout is None:
+            raise InputError("Cannot write the output: standard output is closed.")
         return condtui.main(arguments, "condtui", standalone_mode=False) or 0
     except InputError as error:
         say(f"condtui: {error}", err=True)
@@ -55,4 +65,6 @@ def execute(arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or Python would fail again, flushing it at exit
     except click.Abort:
         return 130
+    finally:
+        discard_drafts()  # of a writer on another thread
     return 2
