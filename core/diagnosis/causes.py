@@ -16,8 +16,10 @@ from condtui.core.fitting.design import Design
 # A factor of κ below this is not worth naming, and a κ below HARMLESS has no cause at all.
 NOTABLE, HARMLESS = 10.0, 30.0
 _MOST_NAMED = 3
-# Directions whose eigenvalues are this close compete for the same columns, so they are judged together.
-_COMPETING = 3.0
+# Directions within the first of these ratios of the flattest always count as flat, and past the second never.
+_COMPETING, _MINOR = 3.0, 100.0
+# Two columns are in one group if their coefficients' errors correlate this much, or they themselves do.
+_LINKED, _COPIES = 0.5, 0.95
 
 
 @dataclass(frozen=True)
@@ -114,24 +116,23 @@ def _groups(design: Design) -> list[Group]:
     if len(kept) < 2:
         return []
     columns = design.factor[design.intercept :, kept]
-    _, singular, directions = np.linalg.svd(columns / np.linalg.norm(columns, axis=0))
+    columns = columns / np.linalg.norm(columns, axis=0)
+    _, singular, directions = np.linalg.svd(columns)
     eigenvalues = np.maximum(singular, 1e-100) ** 2
-    variances = directions**2 / eigenvalues[:, None]
-    inflation = variances.sum(axis=0)
-    groups: list[Group] = []
-    end = len(kept)
-    while end and len(groups) < _MOST_NAMED:
-        flattest = eigenvalues[end - 1]
-        if groups and (eigenvalues[0] / flattest < HARMLESS or flattest > 100 * eigenvalues[-1]):
-            break
-        start = int(np.count_nonzero(eigenvalues > _COMPETING * flattest))
-        shares = variances[start:end].sum(axis=0)
-        members = _members(shares, inflation)
-        proportions = {design.names[kept[at]]: float(shares[at] / inflation[at]) for at in members}
-        index = float(np.sqrt(eigenvalues[0] / flattest))
-        groups.append(Group(proportions, index, float(1 / inflation[members[0]])))
-        end = start
-    return groups
+    errors = directions / np.sqrt(eigenvalues)[:, None]  # errorsᵀ·errors is the coefficients' covariance
+    inflation = (errors**2).sum(axis=0)
+    flattest = eigenvalues[-1]
+    band = errors[eigenvalues <= np.clip(eigenvalues[0] / HARMLESS, _COMPETING * flattest, _MINOR * flattest)]
+    shares = (band**2).sum(axis=0)
+    groups = [
+        Group(
+            {design.names[kept[at]]: float(shares[at] / inflation[at]) for at in members},
+            float(singular[0] * np.linalg.norm(band[:, members], 2)),
+            float(1 / inflation[members[0]]),
+        )
+        for members in _separated(_members(shares, inflation), band, columns)
+    ]
+    return sorted(groups, key=lambda group: -group.condition_index)
 
 
 def _members(shares: Floats, inflation: Floats) -> list[int]:
@@ -139,3 +140,23 @@ def _members(shares: Floats, inflation: Floats) -> list[int]:
     order = np.argsort(-shares, kind="stable").tolist()
     leaders = [at for at in order[:2] if shares[at] >= shares[order[0]] / 10]
     return [at for at in order if at in leaders or shares[at] >= inflation[at] / 2]
+
+
+def _separated(members: list[int], band: Floats, columns: Floats) -> list[list[int]]:
+    """The members in groups that have nothing to do with each other.
+
+    Equally flat directions come out of an SVD in any blend, so two unrelated pairs share all of theirs.
+    How the coefficients' errors correlate does not depend on the blend.
+    """
+    errors = band[:, members] / np.linalg.norm(band[:, members], axis=0)
+    ties = np.abs(errors.T @ errors)
+    # Among many near-copies no two errors correlate much, but the columns themselves do.
+    ties[np.abs(columns[:, members].T @ columns[:, members]) > _COPIES] = 1
+    np.fill_diagonal(ties, 0)
+    linked = ties >= np.minimum(_LINKED, ties.max(axis=1))[:, None]  # none is left on its own
+    labels = np.arange(len(members))
+    for first, second in np.argwhere(linked):
+        low, high = sorted((labels[first], labels[second]))
+        if low != high:
+            labels[labels == high] = low
+    return [[members[at] for at in np.flatnonzero(labels == label)] for label in np.unique(labels)]

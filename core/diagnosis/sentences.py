@@ -59,7 +59,9 @@ def explanation(cause: Cause, intercept: bool) -> str:
             text = f"{_size(first, measure)}, {_beside(second, first, measure)}."
         case Collinearity(groups=groups):
             others = [each for each in groups[1:] if each.proportions.keys() - groups[0].proportions.keys()]
-            text = " ".join([_moving_together(groups[0]), *(f"So do {_members(each)}." for each in others)])
+            text = " ".join(
+                [_moving_together(groups[0]), *(f"So do {_members(each)}." for each in others[:2])]
+            )
     return plain(text)
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from table_kit import PUBLIC, diagnosed, needs_public_data, noise
+from diagnosis_kit import PUBLIC, diagnosed, needs_public_data, noise
 
 from condtui.core import Settings, limits
 from condtui.core.diagnosis import diagnose

@@ -6,8 +6,8 @@ import sys
 
 import numpy as np
 import pytest
+from diagnosis_kit import HOUSES, noise, saved
 from rich.cells import cell_len
-from table_kit import HOUSES, noise, saved
 
 from condtui.tui.cli import execute
 

@@ -5,7 +5,7 @@ from itertools import combinations, permutations
 import numpy as np
 import pandas as pd
 import pytest
-from table_kit import HOUSES, diagnosed, noise
+from diagnosis_kit import HOUSES, diagnosed, noise
 
 from condtui.core import Settings
 from condtui.core.diagnosis import diagnose
@@ -256,3 +256,21 @@ def test_several_dependencies_leave_the_best_conditioned_columns(tmp_path):
     columns = {"p": A + B / 50, "q": A - B / 50, "r": A + B / 50 + C / 90, "a": A, "b": B, "c": C}
     best = min(np.linalg.cond(np.corrcoef(three)) for three in combinations(columns.values(), 3))
     assert diagnosed(tmp_path, columns | {"y": Y}).recommended.kappa == pytest.approx(best, rel=0.05)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_equally_tight_groups_are_told_apart(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    columns, planted = {}, []
+    for letter in "abc"[: random.integers(2, 4)]:
+        size = random.integers(2, 6)
+        if random.random() < 0.5:  # near-copies
+            group = random.normal(size=200) + random.normal(size=(size, 200)) / 100
+        else:  # parts and their total
+            group = random.normal(size=(size, 200))
+            group[-1] = group[:-1].sum(0) + random.normal(size=200) / 70
+        planted.append({f"{letter}{index}" for index in range(size)})
+        columns |= dict(zip(sorted(planted[-1]), group, strict=True))
+    cause = diagnosed(tmp_path, columns | {"y": random.normal(size=200)}).causes[0]
+    assert all(any(set(group.proportions) <= each for each in planted) for group in cause.groups)
+    assert all(any(set(group.proportions) == each for group in cause.groups) for each in planted)
