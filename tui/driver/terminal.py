@@ -1,0 +1,256 @@
+"""The driver. Everything that leans on the inside of Textual's own is in this module."""
+
+import asyncio
+import io
+import os
+import select
+import signal
+import sys
+import termios
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic, sleep
+from typing import Any
+
+from rich.color import ColorSystem
+from textual import constants, events
+from textual._ansi_sequences import SYNC_END, SYNC_START
+from textual._xterm_parser import XTermParser
+from textual.app import App
+from textual.drivers.linux_driver import LinuxDriver
+from textual.message import Message
+
+from condtui.tui.driver import environment
+from condtui.tui.driver.flow import QUERY, Pace, Window
+from condtui.tui.driver.glyphs import is_ambiguous
+from condtui.tui.driver.keyboard import InputMender
+from condtui.tui.driver.shadow import MOVE, ShadowScreen
+from condtui.tui.files import discard_drafts, is_saving
+
+_ENDINGS = signal.SIGTERM, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP
+_BORROWED = *_ENDINGS, signal.SIGTSTP, signal.SIGCONT, signal.SIGTTIN, signal.SIGTTOU, signal.SIGWINCH
+# The cursor's column after this tells whether characters of ambiguous width take one cell or two.
+_WIDTH_PROBE = "\x1b[H─"
+_RETRY_SECONDS = 0.02
+
+
+class _Output(io.StringIO):
+    """Standard output, unbuffered and in UTF-8, which a hang-up does not turn into an error."""
+
+    def write(self, text: str) -> int:
+        data = text.encode(errors="replace")
+        with suppress(OSError):
+            while data:
+                select.select([], [1], [])  # another program may have left it non-blocking
+                with suppress(BlockingIOError):
+                    data = data[os.write(1, data) :]
+        return len(text)
+
+
+class DiffingDriver(LinuxDriver):
+    def __init__(self, app: App[Any], *, ascii: bool, rate: float | None, **options: Any) -> None:
+        self._handlers_found = {number: signal.getsignal(number) for number in _BORROWED}
+        super().__init__(app, **options)
+        # Textual would draw on stderr, which may be going to a log.
+        self._file = _Output()  # type: ignore[assignment]
+        self._screen = ShadowScreen(str.isascii if ascii else lambda _: True)
+        self._window, self._pace = Window(), Pace(rate, environment.over_ssh())
+        self._always_paced = rate is not None or environment.in_multiplexer()
+        self._answers: deque[tuple[float, int]] = deque()  # when each came, and its column
+        self._retry: asyncio.TimerHandle | None = None
+        self._probing = not ascii
+        self._drawing = self._synchronized = self._hung_up = self._expecting = False
+        if constants.COLOR_SYSTEM == "auto" and environment.has_true_colour():
+            app.console._color_system = ColorSystem.TRUECOLOR
+
+    # Output
+
+    @property
+    def has_room(self) -> bool:
+        return self._screen.up_to_date and self._room() > 0
+
+    def write(self, data: str) -> None:
+        if MOVE.match(data):
+            self._screen.draw(data)
+        elif data in (SYNC_START, SYNC_END):
+            self._synchronized = True
+        elif data.startswith("\x1b[>") and data.endswith("u"):
+            # Under the kitty keyboard protocol Shift alone is a key, and Ctrl+C depends on the layout.
+            super().write("\x1b[>0u")
+        else:
+            super().write(data)
+
+    def flush(self) -> None:
+        """Send as much of what differs as the link has room for, and come back for the rest."""
+        if not self._drawing or self._screen.up_to_date:
+            return
+        if (room := self._room()) > 0 and (escapes := self._screen.changes(room)):
+            if self._synchronized and len(escapes) > 1000:  # less arrives in one packet anyway
+                escapes = SYNC_START + escapes + SYNC_END
+            self._send(escapes + self._screen.caret)
+        self._flush_after(_RETRY_SECONDS)
+
+    def _flush_after(self, seconds: float) -> None:
+        def retry() -> None:
+            self._retry = None
+            self.flush()
+
+        if not (self._retry or self._screen.up_to_date):
+            self._retry = self._loop.call_later(seconds, retry)
+
+    @property
+    def _paced(self) -> bool:
+        # The first answer is worth a short wait: on a slow link a whole screen would hold up the keys.
+        never_answers = self._window.unanswered and not self._window.just_asked
+        return self._always_paced or never_answers or self._window.silent
+
+    def _room(self) -> float:
+        return self._pace.room if self._paced else self._window.room
+
+    def _send(self, escapes: str) -> None:
+        size = len(escapes.encode())
+        if self._paced:
+            self._pace.sent(size)
+        if self._window.sent(size):
+            escapes += QUERY
+            self._expecting = True
+        super().write(escapes)
+
+    def _take_answers(self) -> None:
+        while self._answers:
+            time, column = self._answers.popleft()
+            self._window.answered(time)
+            if self._probing and column == 3:
+                self._screen.restrict(lambda character: not is_ambiguous(character))
+                self._screen.forget(*self._get_terminal_size())
+            self._probing = False
+        self._expecting = self._window.expecting
+        self.flush()
+
+    def _resized(self, width: int, height: int) -> None:
+        self._screen.forget(width, height)
+        self._pace.pressed()
+        self._flush_after(0.2)  # by when Textual has laid the screen out anew, if it is going to
+
+    def _get_terminal_size(self) -> tuple[int, int]:
+        """The real size: exported COLUMNS and LINES go stale at the first resize."""
+        with suppress(OSError):
+            width, height = os.get_terminal_size(1)
+            return width or 80, height or 24
+        return 80, 24
+
+    # Input, on a thread of its own
+
+    def run_input_thread(self) -> None:
+        try:
+            self._read_input()
+        except Exception as error:  # Textual would print it, but exit with status 0
+            self._loop.call_soon_threadsafe(self._app.call_later, _raise, error)
+
+    def _read_input(self) -> None:
+        parser, mender = XTermParser(), InputMender()
+        while not self.exit_event.is_set():
+            data = b""
+            if select.select([self.fileno], [], [], 0.02 if mender.holding else 0.1)[0]:
+                with suppress(OSError):
+                    data = os.read(self.fileno, 4096)
+                if not data:  # a hang-up, which with SIGHUP ignored has no other sign
+                    self._hung_up = True
+                    self._loop.call_soon_threadsafe(self._end, signal.SIGHUP)
+                    return
+            text, columns = mender.feed(data, monotonic(), self._expecting)
+            if columns:
+                self._answers.extend((monotonic(), column) for column in columns)
+                self._loop.call_soon_threadsafe(self._take_answers)
+            for message in [*(parser.feed(text) if text else ()), *parser.tick()]:
+                self.process_message(message)
+
+    def process_message(self, message: Message) -> None:
+        if isinstance(message, events.Resize):
+            self._loop.call_soon_threadsafe(self._resized, *message.size)
+        elif isinstance(message, events.Key) or (isinstance(message, events.MouseEvent) and message.button):
+            self._pace.pressed()
+        super().process_message(message)
+
+    # Starting, stopping and signals
+
+    def start_application_mode(self) -> None:
+        # In the background this stops the job until `fg`, as it would any program that wants the terminal.
+        signal.signal(signal.SIGCONT, signal.SIG_DFL)
+        signal.signal(signal.SIGTTOU, signal.SIG_DFL)
+        with suppress(termios.error):
+            termios.tcdrain(self.fileno)
+        for number in _ENDINGS:
+            if self._handlers_found[number] != signal.SIG_IGN:
+                self._on_signal(number, self._end, number)
+        if sys.__stdout__:
+            sys.__stdout__.flush()
+        super().start_application_mode()  # type: ignore[no-untyped-call]
+        report_size = signal.getsignal(signal.SIGWINCH)
+
+        def resized() -> None:
+            if not self._in_band_window_resize and callable(report_size):
+                self._resized(*self._get_terminal_size())
+                report_size(signal.SIGWINCH, None)
+
+        self._on_signal(signal.SIGWINCH, resized)
+        self._on_signal(signal.SIGTSTP, self._suspend)
+        self._on_signal(signal.SIGCONT, self._continued)
+        self._window, self._drawing = Window(), True
+        self._send(_WIDTH_PROBE if self._probing else "\x1b[H")
+        super().write("\r  ")
+        self._resized(*self._get_terminal_size())
+
+    def disable_input(self) -> None:
+        """Collect the answers still due, which the shell would otherwise get as typing."""
+        was_drawing, self._drawing = self._drawing, False
+        while was_drawing and self._window.expecting and not self._hung_up:
+            sleep(0.002)
+            self._take_answers()
+        if (
+            was_drawing
+        ):  # Textual calls this twice, and the second time would discard typing meant for the shell
+            super().write("\x1b[0m")
+            super().disable_input()
+
+    def close(self) -> None:
+        super().close()
+        for number, handler in self._handlers_found.items():
+            signal.signal(number, signal.SIG_DFL if handler is None else handler)
+
+    def _on_signal(self, number: int, action: Callable[..., None], *arguments: int) -> None:
+        # Not the loop's own add_signal_handler, which resets the handlers when the loop closes.
+        signal.signal(number, lambda *_: self._loop.call_soon_threadsafe(action, *arguments))
+
+    def _end(self, number: int) -> None:
+        discard_drafts()
+        self._app.exit(return_code=128 + number)
+
+    def _suspend(self) -> None:
+        if is_saving():
+            self._app.notify("A file is still being saved. Suspend when it is done.", severity="warning")
+        elif not environment.has_job_control():
+            self._app.notify("There is no shell here to suspend to. Press q to quit.", severity="warning")
+        elif self._drawing:
+            self.suspend_application_mode()
+            # With the terminal restored a signal may simply kill, as `kill %1` must.
+            for number in (*_ENDINGS, signal.SIGTSTP):
+                if self._handlers_found[number] != signal.SIG_IGN:
+                    signal.signal(number, signal.SIG_DFL)
+            # The whole job, as the terminal's own Ctrl+Z would: a shell waits for a wrapper such as uv.
+            # Unlike SIGSTOP, this is ignored where no shell could resume the job.
+            os.killpg(0, signal.SIGTSTP)
+            self._must_signal_resume = True
+            self.resume_application_mode()
+
+    def _continued(self) -> None:
+        """After a SIGSTOP from elsewhere, the shell has reset the terminal and written on it."""
+        if self._drawing:
+            self._window = Window()
+            self.suspend_application_mode()
+            self.resume_application_mode()
+
+
+def _raise(error: Exception) -> None:
+    raise error
