@@ -16,9 +16,9 @@ DOTS = {
     0x80: (1, 3),
 }
 # Left, top, right and bottom, as shares of the cell.
-BLOCKS = {"▀": (0, 0, 1, 0.5), "▄": (0, 0.5, 1, 1)} | {
-    bar: (0, 0, (k + 1) / 8, 1) for k, bar in enumerate("▏▎▍▌▋▊▉█")
-}
+BLOCKS = {"▀": (0, 0, 1, 0.5), "▐": (0.5, 0, 1, 1)}
+BLOCKS |= {bar: (0, 0, (k + 1) / 8, 1) for k, bar in enumerate("▏▎▍▌▋▊▉█")}
+BLOCKS |= {bar: (0, (7 - k) / 8, 1, 1) for k, bar in enumerate("▁▂▃▄▅▆▇")}
 NAMED = {
     "brown": "#cdcd00",
     "white": "#d0d0d0",

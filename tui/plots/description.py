@@ -65,7 +65,7 @@ class Axis:
     low: float  # the ends are values, on every scale
     high: float
     label: str = ""  # "log scale" is added for you
-    scale: Literal["linear", "log", "log1p"] = "linear"  # log1p has a place for step 0
+    scale: Literal["linear", "log", "symlog"] = "linear"  # symlog is linear below 1, so it has a step 0
     unit: str = ""  # follows each tick's number
     ticks: tuple[tuple[float, str], ...] | None = None  # None for round ones that fit, () for no numbers
     whole: bool = False  # round ticks fall on whole numbers

@@ -1,0 +1,222 @@
+"""A plot in terminal cells. What holds still is drawn once, and each frame draws the rest over a copy."""
+
+from collections.abc import Sequence
+from math import isfinite
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.tui.plots import dots
+from condtui.tui.plots.canvas import BLANK, Canvas, encode
+from condtui.tui.plots.chart import chart, empty_chart
+from condtui.tui.plots.description import (
+    Axis,
+    Bars,
+    Colour,
+    Curve,
+    Guide,
+    Mark,
+    Marker,
+    Points,
+    Role,
+    Shading,
+    Trail,
+    symbol_of,
+)
+from condtui.tui.plots.labels import Label, place
+from condtui.tui.plots.palette import Look, ink
+from condtui.tui.plots.scales import scale_for
+from condtui.tui.plots.shading import shade
+
+_RULED_FROM = 10  # rows; a shorter plot has no line under it
+# A ball's rows, for plots of at least so many. A capital stands for a block in reverse: A for ▁, and so on.
+_BALLS = ((24, ("▄██▄", "D██D")), (12, ("▃▆▃", "EBE")))
+
+
+class CellPlot:
+    def __init__(
+        self, width: int, height: int, look: Look, x: Axis, y: Axis, still: tuple[Mark, ...], bare: bool
+    ) -> None:
+        self._still = Canvas.blank(width, height, look)
+        shadings = [mark for mark in still if isinstance(mark, Shading)]
+        flush = bare or any(shading.kind == "heat" for shading in shadings)
+        ruled = height >= _RULED_FROM
+        rows = height if bare else height - 1 - ruled
+        self.y = scale_for(y, max(rows, 2), True, flush)
+        y_ticks = tuple((at, self._spelt(label)) for at, label in self.y.ticks)
+        self.left = 0 if bare else 1 + max((len(label) for _, label in y_ticks), default=1)
+        self.x = scale_for(x, max(width - self.left, 2), False, flush)
+        self.width, self.height = width - self.left, rows
+        self.fits = self.width >= 4 and rows >= 2
+        if not self.fits:
+            return
+        canvas = self._inside(self._still)
+        self._ground = shade(canvas, shadings[0], self._values) if shadings else None
+        curves = [mark for mark in still if isinstance(mark, Curve | Trail)]
+        whole = [c for c in curves if isinstance(c, Curve) and c.steps is None and not (c.dashed or bare)]
+        if not bare:
+            self._draw_chart(x, y_ticks, ruled, whole)
+        self._labels = [self._draw_guide(canvas, mark) for mark in still if isinstance(mark, Guide)]
+        self._draw_bars(canvas, still)
+        strokes = [stroke for mark in curves if mark not in whole for stroke in self._strokes(canvas, mark)]
+        self._growing = dots.Layer(canvas, strokes) if strokes else None
+        # Labels keep clear of where the curves will go, so that they need not dodge them later.
+        self._reserved = np.zeros_like(canvas.taken)
+        if self._growing:
+            self._reserved[self._growing.cells] = 1
+        self._marks = still
+        self._scatters = [self._scatter(canvas, mark) for mark in still if isinstance(mark, Points)]
+
+    def draw(self, target: Canvas, moving: tuple[Mark, ...], step: float) -> None:
+        target.planes[:] = self._still.planes
+        if not self.fits:
+            return
+        canvas, marks = self._inside(target), (*moving, *self._marks)
+        if self._growing:
+            self._growing.draw(canvas, step)
+        self._draw_bars(canvas, moving)
+        curves = [mark for mark in moving if isinstance(mark, Curve | Trail)]
+        strokes = [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
+        if len(strokes) == 1:
+            dots.stamp(canvas, strokes[0])
+        elif strokes:
+            dots.Layer(canvas, strokes).draw(canvas)
+        scatters = [self._scatter(canvas, mark) for mark in moving if isinstance(mark, Points)]
+        for stroke, symbol in (*scatters, *self._scatters):
+            dots.stamp(canvas, stroke)
+            if symbol:
+                canvas.codes[stroke.y >> 2, stroke.x >> 1] = encode(symbol, canvas.look.ascii_only)[0]
+        markers = [mark for mark in marks if isinstance(mark, Marker)]
+        for curve in (mark for mark in marks if isinstance(mark, Curve)):
+            markers += self._markers_on(curve, step)
+        spots = [(marker, cell) for marker in markers if (cell := self._cell(marker.x, marker.y))]
+        for marker, cell in reversed(spots):
+            canvas.put(*cell, marker.symbol, ink(marker.colour, bold=True))
+        labels = [Label(*cell, it.label, ink(it.colour, isinstance(it.colour, int))) for it, cell in spots]
+        if labels := [label for label in (*self._labels, *labels) if label.text]:
+            place(canvas, labels, bytearray((canvas.taken | self._reserved).astype(np.uint8)))
+        if self._ground is not None:
+            np.copyto(canvas.back, self._ground, where=canvas.taken > 0)
+
+    def point(self, column: int, row: int) -> tuple[float, float] | None:
+        """The values at the middle of a cell, if it lies inside the axes."""
+        if not (self.fits and 0 <= column - self.left < self.width and 0 <= row < self.height):
+            return None
+        return float(self.x.value(column - self.left + 0.5)), float(self.y.value(self.height - row - 0.5))
+
+    def _inside(self, canvas: Canvas) -> Canvas:
+        return canvas.part(self.left, 0, self.width, self.height)
+
+    def _spelt(self, text: str) -> str:
+        return "".join(map(chr, encode(text, self._still.look.ascii_only)))
+
+    def _values(self, across: Floats, up: Floats) -> tuple[Floats, Floats]:
+        return self.x.value(across), self.y.value(up)
+
+    def _dots(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        return 2 * self.x.place(x), 4 * (self.height - self.y.place(y))
+
+    def _cell(self, x: float, y: float) -> tuple[int, int] | None:
+        across, down = float(self.x.place(x)), self.height - float(self.y.place(y))
+        if not (-0.01 <= across <= self.width + 0.01 and -0.01 <= down <= self.height + 0.01):
+            return None
+        return min(int(across), self.width - 1), min(int(down), self.height - 1)
+
+    def _draw_chart(
+        self, x: Axis, y_ticks: tuple[tuple[float, str], ...], ruled: bool, curves: Sequence[Curve]
+    ) -> None:
+        still, canvas = self._still, self._inside(self._still)
+        name = f" {x.label}{'' if x.scale == 'linear' else ', log scale'} →" if x.label else ""
+        start = max(still.width - still.measure(name), self.left)
+        # With no line to carry the axis's name, the last numbers give way to it.
+        x_ticks = tuple(
+            (at, self._spelt(label))
+            for at, label in self.x.ticks
+            if ruled or not name or self.left + at + still.measure(label) / 2 < start - 0.5
+        )
+        frame = self.width, self.height, x_ticks, y_ticks, ruled
+        lines = [self._dots(curve.x, curve.y) for curve in curves]
+        codes = chart(*frame, lines) if lines and not still.look.ascii_only else empty_chart(*frame)
+        drawn = (codes != BLANK) & (codes != dots.BRAILLE)
+        still.codes[drawn], still.taken[drawn], still.front[drawn] = codes[drawn], 1, ink(Role.MUTED)
+        still.front[:-1, self.left - 1] = still.front[self.height : -1, self.left :] = ink(Role.FAINT)
+        still.put(start, self.height, name, ink(Role.MUTED))
+        if curves:
+            layer = dots.Layer(
+                canvas, [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
+            )
+            layer.draw(canvas) if still.look.ascii_only else layer.colour(canvas)
+
+    def _draw_guide(self, canvas: Canvas, guide: Guide) -> Label:
+        level = guide.axis == "y"
+        across, up = self._values(np.array(0.55 * self.width), np.array(self.height - 0.5))
+        cell = self._cell(float(across), guide.value) if level else self._cell(guide.value, float(up))
+        if not cell:
+            return Label(0, 0, "", 0)
+        line = canvas.part(0, cell[1], self.width, 1) if level else canvas.part(cell[0], 0, 1, self.height)
+        free = line.taken == 0
+        line.codes[free] = encode("╌" if level else "┊", canvas.look.ascii_only)[0]
+        line.front[free] = ink(Role.FAINT if guide.colour is Role.MUTED else guide.colour)
+        if self._ground is not None:
+            np.copyto(canvas.back, self._ground, where=np.isin(canvas.codes, line.codes[free][:1]))
+        text = guide.label and f" {guide.label} "
+        if level:
+            return Label(cell[0] - len(text) // 2, cell[1], text, ink(guide.colour), (0, -1), self.width)
+        return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)
+
+    def _draw_bars(self, canvas: Canvas, marks: Sequence[Mark]) -> None:
+        for bars in (mark for mark in marks if isinstance(mark, Bars)):
+            blocks = encode(" ...####" + "#" if canvas.look.ascii_only else " ▁▂▃▄▅▆▇█", False)
+            lefts, rights = (self.x.place(bars.x + side * bars.width / 2) for side in (-1, 1))
+            tops, widths = np.zeros(self.width), np.maximum(np.floor(rights - lefts), 1)
+            starts = np.floor((lefts + rights - widths) / 2 + 0.5)
+            for start, end, top in zip(starts, starts + widths, self.y.place(bars.y), strict=True):
+                columns = slice(max(int(start), 0), max(int(end), 0))
+                tops[columns] = np.fmax(tops[columns], top)
+            eighths = np.clip(8 * (tops - np.arange(self.height)[::-1, None]), 0, 8).round().astype(int)
+            cells = np.nonzero(eighths)
+            canvas.codes[cells], canvas.front[cells], canvas.taken[cells] = (
+                blocks[eighths[cells]],
+                ink(bars.colour),
+                1,
+            )
+
+    def _strokes(self, canvas: Canvas, mark: Curve | Trail) -> list[dots.Stroke]:
+        (x, y), colour = self._dots(mark.x, mark.y), ink(mark.colour)
+        if isinstance(mark, Trail):
+            noise = mark.steps >= (np.inf if mark.cloud_from is None else mark.cloud_from)
+            way = slice(len(x) - noise.sum() + 1)
+            strokes = [dots.line(canvas, x[way], y[way], colour, mark.steps[way])]
+            return (
+                [*strokes, dots.scatter(canvas, x[noise], y[noise], colour, mark.steps[noise])]
+                if noise.any()
+                else strokes
+            )
+        stroke = dots.line(canvas, x, y, colour, mark.steps, self._letter(mark.colour) if self.left else "")
+        if mark.dashed:
+            kept = (stroke.x >> 1) % 2 == 0 if np.ptp(x) >= np.ptp(y) / 4 else (stroke.y >> 1) % 2 == 0
+            stroke = dots.Stroke(*(column[kept] for column in stroke[:4]), colour)
+        return [stroke]
+
+    def _letter(self, colour: Colour) -> str:
+        return chr(encode(symbol_of(colour), True)[0]) if isinstance(colour, int) else "."
+
+    def _scatter(self, canvas: Canvas, points: Points) -> tuple[dots.Stroke, str]:
+        return dots.scatter(canvas, *self._dots(points.x, points.y), ink(points.colour)), points.symbol
+
+    def _markers_on(self, curve: Curve, step: float) -> list[Marker]:
+        """Its label, and where there is no colour to tell it by, its symbol here and there."""
+        look, markers = self._still.look, []
+        symbols = look.depth == "none" and not look.ascii_only and isinstance(curve.colour, int)
+        if not curve.label and not symbols:
+            return []
+        across, down = self._dots(curve.x, curve.y)
+        shown = (across >= 0) & (across < 2 * self.width) & (down >= 0) & (down < 4 * self.height)
+        points = np.flatnonzero(shown if curve.steps is None else shown & (curve.steps <= step))
+        if curve.label and points.size:
+            at = points[round(curve.label_at * (len(points) - 1))]
+            markers.append(Marker(curve.x[at], curve.y[at], curve.colour, label=curve.label))
+        if symbols and isinstance(curve.colour, int):
+            for at in points[1:][np.diff((across[points] + 7 * curve.colour) // 22) > 0]:
+                markers.append(Marker(curve.x[at], curve.y[at], curve.colour, symbol_of(curve.colour)))
+        return markers

@@ -1,0 +1,36 @@
+"""Writing labels where they hide nothing. One that finds no such place nearby is left out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from condtui.tui.plots.canvas import Canvas
+
+
+class Label(NamedTuple):
+    x: int  # the cell that it is about
+    y: int
+    text: str
+    ink: int
+    rows: tuple[int, ...] = (0, -1, 1, -2, 2)  # where it may go, counted from that cell
+    reach: int = 8  # and how far to the side
+
+
+def place(canvas: Canvas, labels: Sequence[Label], taken: bytearray) -> None:
+    """`taken` has a byte for each cell, which is 0 where it is free. Earlier labels get the better places."""
+    for label in labels:
+        width, options = canvas.measure(label.text), []
+        for rank, offset in enumerate(label.rows):
+            y = label.y + offset
+            if not 0 <= y < canvas.height:
+                continue
+            # A free cell either side keeps words apart. The canvas's edges count as free.
+            row, gap = b"\0" + taken[y * canvas.width : (y + 1) * canvas.width] + b"\0", bytes(width + 2)
+            wanted = label.x + 1 if offset else label.x + 2
+            for x in (row.find(gap, wanted), row.rfind(gap, 0, wanted + len(gap))):
+                away = max(x - label.x - 2, label.x - x - width - 1, 0)
+                if x >= 0 and away <= label.reach:
+                    options.append((away + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y))
+        if options:
+            _, x, y = min(options)
+            canvas.put(x, y, label.text, label.ink)
+            taken[y * canvas.width + x : y * canvas.width + x + width] = b"\1" * width

@@ -1,0 +1,120 @@
+"""Inks name what a cell is for. A palette says how each looks, in a theme and on a terminal."""
+
+from functools import cache
+from typing import Literal, NamedTuple
+
+import numpy as np
+from rich.color import Color
+from rich.style import Style
+
+from condtui.tui.plots.description import Colour, Role
+
+Depth = Literal["truecolor", "256", "16", "none"]
+
+RUN_COLOURS, BANDS = 9, 24
+# Ink 0 is the background, and the roles follow it. Each of these starts a range of inks.
+GROUND, RUN, TINT, HEAT, LAND = 0, 10, 20, 30, 40
+BOLD = 64  # added to a foreground ink
+
+
+class Theme(NamedTuple):
+    """Numbers are among the 256 colours, which cost half the bytes of 24-bit ones."""
+
+    roles: tuple[int, ...]  # in the order of Role
+    runs: tuple[int, ...]  # after Okabe and Ito's colour-blind-safe set
+    heat: tuple[int, ...]  # steady in lightness
+    landscape: tuple[int, ...]  # from the bottom up
+
+
+_DARK = Theme(
+    (252, 231, 247, 241, 117, 79, 209),
+    (214, 117, 84, 212, 227, 183, 255, 203, 180),
+    (227, 149, 72, 30, 24, 60, 237),
+    (232, 17, 18, 24, 60),
+)
+_LIGHT = Theme(
+    (235, 16, 241, 247, 25, 29, 160),
+    (166, 26, 28, 127, 94, 55, 236, 124, 30),
+    (18, 25, 31, 73, 116, 152, 254),
+    (231, 195, 153, 152, 110),
+)
+_DARK_16 = Theme((7, 15, 7, 8, 14, 10, 9), (11, 14, 10, 13, 3, 12, 15, 9, 6), (11,), (4,))
+_LIGHT_16 = Theme((0, 0, 0, 8, 4, 2, 1), (1, 4, 2, 5, 3, 9, 0, 6, 12), (4,), (7,))
+_LANDSCAPES = {
+    True: ("#04050d", "#131a45", "#253272", "#37548c", "#4b7a9c"),
+    False: ("#ffffff", "#e2f1f4", "#bfdde9", "#9fc3e0", "#8aa5d2"),
+}
+
+
+class Look(NamedTuple):
+    """What the terminal can show."""
+
+    dark: bool = True
+    depth: Depth = "truecolor"
+    ascii_only: bool = False
+
+    @property
+    def plain(self) -> bool:
+        """Too few colours to shade with, or to be sure of telling runs apart by."""
+        return self.depth in ("16", "none")
+
+
+def ink(colour: Colour, bold: bool = False) -> int:
+    base = colour.value if isinstance(colour, Role) else RUN + colour % RUN_COLOURS
+    return base + BOLD if bold or colour in (Role.STRONG, Role.ACCENT) else base
+
+
+def run_colour(colour: Colour, dark: bool) -> str:
+    """A run's colour or a role's, as #rrggbb."""
+    theme = _DARK if dark else _LIGHT
+    number = theme.roles[colour.value - 1] if isinstance(colour, Role) else theme.runs[colour % RUN_COLOURS]
+    return Color.from_ansi(number).get_truecolor().hex
+
+
+def heat_colours(dark: bool) -> list[str]:
+    return [Color.from_ansi(number).get_truecolor().hex for number in (_DARK if dark else _LIGHT).heat]
+
+
+def landscape_colours(dark: bool) -> list[str]:
+    """From the bottom up."""
+    stops = np.array([Color.parse(stop).get_truecolor() for stop in _LANDSCAPES[dark]])
+    places = np.linspace(0, len(stops) - 1, BANDS)
+    channels = [np.interp(places, range(len(stops)), channel) for channel in stops.T]
+    return [Color.from_rgb(*rgb).name for rgb in zip(*channels, strict=True)]
+
+
+class Palette(dict[int, Style]):
+    """The style for each pair of inks, keyed by 256 × the front one + the back one."""
+
+    def __init__(self, look: Look, ground: Color) -> None:
+        themes = (_DARK_16, _LIGHT_16) if look.plain else (_DARK, _LIGHT)
+        theme = themes[0] if look.dark else themes[1]
+        self._colours = {GROUND: ground}
+        for first, numbers in (
+            (1, theme.roles),
+            (RUN, theme.runs),
+            (HEAT, theme.heat),
+            (LAND, theme.landscape),
+        ):
+            self._colours.update(enumerate(map(Color.from_ansi, numbers), first))
+        if look.depth == "truecolor":
+            self._colours.update(enumerate(map(Color.parse, landscape_colours(look.dark)), LAND))
+        for run in range(RUN_COLOURS):
+            strong, back = (np.array(self._colours[each].get_truecolor()) for each in (RUN + run, GROUND))
+            self._colours[TINT + run] = Color.from_rgb(*(back + 0.24 * (strong - back)))
+        if look.depth == "none":
+            text = self._colours[ink(Role.TEXT)]
+            self._colours = {each: text if each else ground for each in self._colours}
+
+    def __missing__(self, inks: int) -> Style:
+        front, back = divmod(inks, 256)
+        style = Style(color=self._colours[front % BOLD], bgcolor=self._colours[back], bold=front >= BOLD)
+        return self.setdefault(inks, style)
+
+
+def band_count(look: Look) -> int:
+    """How many inks follow LAND."""
+    return BANDS if look.depth == "truecolor" else len((_DARK if look.dark else _LIGHT).landscape)
+
+
+palette_for = cache(Palette)

@@ -1,0 +1,115 @@
+"""The widget that shows one pane of a view."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from condtui.tui.plots.cells import Painter
+from condtui.tui.plots.description import Changes, Picture, Plot, Room
+from condtui.tui.plots.palette import Depth, Look, Palette, palette_for
+from condtui.tui.views.frame import Frame
+from condtui.tui.views.views import describe
+
+_DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
+
+
+class PaneView(Widget):
+    """Shows each frame that it is given, and repaints only the spans that differ from the last one."""
+
+    ALLOW_SELECT = False
+    DEFAULT_CSS = "PaneView { width: 1fr; height: 1fr; }"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"nudge{way}", "move", show=False)
+        for key, way in (("left", (-1, 0)), ("right", (1, 0)), ("up", (0, 1)), ("down", (0, -1)))
+    ]
+
+    @dataclass
+    class Picked(Message):
+        """A click or an arrow asks for new values of some options."""
+
+        changes: Changes
+
+    def __init__(self, name: str, ascii_only: bool = False, id: str | None = None) -> None:
+        super().__init__(name=name, id=id)
+        self.pane, self._ascii_only = name, ascii_only
+        self.pictures: tuple[Picture, ...] = ()
+        self._frame: Frame | None = None
+        self._painter: Painter | None = None
+        self._palette: Palette | None = None
+        self._strips: list[Strip] = []
+
+    def show(self, frame: Frame) -> None:
+        self._frame = frame
+        if self._painter and (regions := self._paint(self._painter)):
+            self.refresh(*regions)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._restart))
+
+    def on_resize(self) -> None:
+        self._restart()
+
+    def render_line(self, y: int) -> Strip:
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # The strips are finished, so unless there is a border to add they can skip Textual's restyling.
+        if self._painter and crop == (0, 0, *self._painter.room) and self.outer_size == self._painter.room:
+            return self._strips
+        return super().render_lines(crop)
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if self._painter and (cell := event.get_content_offset(self)) is not None:
+            self._ask(self._painter.pick(*cell))
+
+    def on_mouse_move(self, event: events.MouseMove) -> None:
+        # Only the map holds still under a drag. A valley is framed anew around each start.
+        if event.button and self.can_focus and self._painter:
+            self._ask(self._painter.pick(*event.get_content_offset_capture(self)))
+
+    def action_nudge(self, across: int, up: int) -> None:
+        for picture in self.pictures:
+            if isinstance(picture, Plot) and picture.nudge:
+                self._ask(picture.nudge(across, up))
+
+    def _ask(self, changes: Changes) -> None:
+        if changes:
+            self.post_message(self.Picked(changes))
+
+    def _restart(self) -> None:
+        """Begin again on a blank canvas, in the present size and theme."""
+        depth = "none" if self.app.no_color else _DEPTHS.get(self.app.console.color_system, "16")
+        look, ground = Look(self.app.current_theme.dark, depth, self._ascii_only), self.background_colors[1]
+        self._palette = palette_for(look, (ground.monochrome if self.app.no_color else ground).rich_color)
+        self._painter = Painter(Room(*self.size), look) if self.size.area else None
+        self._strips = [Strip.blank(self.size.width, self._palette[0])] * self.size.height
+        if self._painter:
+            self._paint(self._painter)
+        self.refresh()
+
+    def _paint(self, painter: Painter) -> list[Region]:
+        """Bring the strips up to date with the frame. Returns the span that changed in each row."""
+        if not self._frame or self._palette is None:
+            return []
+        self.pictures = describe(self.pane, self._frame, painter.room)
+        self.can_focus = any(isinstance(picture, Plot) and picture.nudge for picture in self.pictures)
+        canvas, before = painter.canvas, painter.canvas.planes[:3].copy()
+        painter.paint(self.pictures)
+        changed = (canvas.planes[:3] != before).any(axis=0)
+        rows = np.flatnonzero(changed.any(axis=1)).tolist()
+        if not rows:
+            return []
+        for y, segments in zip(rows, canvas.segments(rows, self._palette), strict=True):
+            self._strips[y] = Strip(segments, canvas.width)
+        starts, ends = (
+            changed.argmax(axis=1).tolist(),
+            (canvas.width - changed[:, ::-1].argmax(axis=1)).tolist(),
+        )
+        return [Region(starts[y], y, ends[y] - starts[y], 1) for y in rows]
