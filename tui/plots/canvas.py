@@ -17,7 +17,7 @@ Codes = NDArray[np.uint32]
 
 BLANK = ord(" ")
 _ASCII_SYMBOLS = str.maketrans(SYMBOLS + "★•↑↓↕↔✓█▓▒░╌┊", "o#^*v@%&$=+x" + "X*^v|-*#%*=-:")
-# Letters that are wide or have combining marks get codes in a private plane, as does a wide one's second cell.
+# A private plane has the codes for letters that are wide or have combining marks, and for a second cell.
 _SPILL = 0x100000
 _clusters: dict[int, str] = {_SPILL: ""}
 # Terminals disagree on the width of joined and restyled emoji, and agree on their parts.

@@ -1,7 +1,6 @@
 """A plot in terminal cells. What holds still is drawn once, and each frame draws the rest over a copy."""
 
 from collections.abc import Sequence
-from math import isfinite
 
 import numpy as np
 

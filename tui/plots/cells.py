@@ -109,7 +109,7 @@ def _wrapped(text: str, width: int, look: Look) -> list[str]:
 
 
 def _heading(canvas: Canvas, title: Sequence[Span], corner: Sequence[Span], *abouts: str) -> tuple[int, int]:
-    """The title, the first of the `abouts` that fits, and the corner if it does. Returns the columns left free."""
+    """The title, the first of the `abouts` that fits, and the corner. Returns the columns left free."""
     start, end = canvas.put_spans(0, 0, title, bold=True), canvas.width
     if about := next((about for about in abouts if about and start + canvas.measure(about) + 3 <= end), ""):
         start = canvas.put(start, 0, f" · {about}", ink(Role.MUTED))

@@ -26,7 +26,7 @@ class Stroke(NamedTuple):
 def clipped(x: Floats, y: Floats, width: float, height: float) -> tuple[Floats, Floats, Floats, Ints]:
     """The parts of a polyline's segments inside a box.
 
-    Returns the x and y of their two ends, how far along its segment each end is, and which segments they were.
+    Returns the x and y of their two ends, how far along its segment each end is, and the segments.
     """
     points = np.clip([x, y], -1e9, 1e9)
     starts, deltas = points[:, :-1], points[:, 1:] - points[:, :-1]

@@ -81,7 +81,7 @@ def _round_ticks(axis: Axis, low: float, high: float, most: float) -> Ticks:
 def _decade_scales(
     axis: Axis, low: float, high: float, cells: int, upright: bool
 ) -> Iterator[tuple[float, Scale]]:
-    """Scales with a whole number of cells between ticks, so that equal decades look equal, and their merits."""
+    """Scales with a whole number of cells between ticks, so that decades look equal, and their merits."""
     yield 0, Scale(axis.scale, low, cells / (high - low))
     least = 2 if upright else 6 + len(axis.unit)
     for stride in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50, 100):
