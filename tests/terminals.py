@@ -10,6 +10,7 @@ import subprocess
 import sys
 import termios
 import time
+import unicodedata
 from collections import deque
 from contextlib import suppress
 
@@ -25,13 +26,16 @@ KEYS = {
     "left": "\x1b[D",
 }
 QUERY = b"\x1b[6n"
+LEAVES_SCREEN, SHOWS_CURSOR, MOUSE_OFF = b"\x1b[?1049l", b"\x1b[?25h", b"\x1b[?1003l"
 # Keyboard-protocol and mode queries, which pyte would print.
 UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")
+UNFINISHED = re.compile(rb"\x1b(\[[<>?\d$]*)?\Z")
 
 
 def environment(**changes):
     """A plain colour terminal, whatever the tests are being run in."""
-    dropped = ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES", "TMUX", "LC_", "TEXTUAL", "PYTHONUTF8")
+    dropped = ("NO_COLOR", "COLORTERM", "COLUMNS", "LINES", "LC_", "TEXTUAL", "PYTHONUTF8")
+    dropped += ("TMUX", "STY", "SSH_", "CONDTUI")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(dropped)}
     return kept | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | changes
 
@@ -39,6 +43,13 @@ def environment(**changes):
 def running(pid):
     state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
     return state.strip()[:1] not in ("", "Z")
+
+
+class EastAsianScreen(pyte.Screen):
+    """Gives two cells to each character of ambiguous width."""
+
+    def draw(self, data):
+        super().draw("".join(c + " " if unicodedata.east_asian_width(c) == "A" else c for c in data))
 
 
 class Terminal:
@@ -54,11 +65,14 @@ class Terminal:
         answers=True,
         emulate=True,
         nohup=False,
+        screen=pyte.Screen,
     ):
         """`rate` is in bytes a second, `delay` in seconds each way. Like ssh, it buffers without limit."""
         self.rate, self.delay, self.answers, self.emulate = rate, delay, answers, emulate
         self.master, self._slave = os.openpty()
-        self.screen = pyte.Screen(*size)
+        self.screen = screen(*size)
+        self.screen.write_process_input = lambda reply: self._answer(reply.encode())
+        self._unfinished = b""
         self._stream = pyte.ByteStream(self.screen)
         self.output = bytearray()  # all that has reached the far end
         self._down, self._up, self._free_at = deque(), deque(), 0.0
@@ -109,14 +123,19 @@ class Terminal:
         termios.tcsetattr(self._slave, termios.TCSANOW, modes)
         return os.read(self._slave, 4096) if select.select([self._slave], [], [], 0.05)[0] else b""
 
+    def assert_restored(self):
+        last_start = self.output.rindex(b"\x1b[?1049h")
+        assert all(code in self.output[last_start:] for code in (LEAVES_SCREEN, SHOWS_CURSOR, MOUSE_OFF))
+        assert self.modes == self.modes_before
+        assert self.unread_input() == b""
+
     def resize(self, width, height):
         self.screen.resize(height, width)
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
 
     def send(self, *keys):
-        self._up.append(
-            (time.perf_counter() + self.delay, "".join(KEYS.get(key, key) for key in keys).encode())
-        )
+        data = b"".join(key if isinstance(key, bytes) else KEYS.get(key, key).encode() for key in keys)
+        self._up.append((time.perf_counter() + self.delay, data))
         self._pump(0)
 
     def run_for(self, seconds):
@@ -147,6 +166,16 @@ class Terminal:
         self.wait_for_quiet(0.05 + 2.5 * self.delay)
         return self.process.returncode
 
+    def _answer(self, reply):
+        if self.answers and reply.endswith(b"R"):
+            self._up.append((time.perf_counter() + self.delay, reply))
+
+    def _emulate(self, packet):
+        data, self._unfinished = self._unfinished + packet, b""
+        if unfinished := UNFINISHED.search(data):
+            data, self._unfinished = data[: unfinished.start()], unfinished[0]
+        self._stream.feed(UNKNOWN_TO_PYTE.sub(b"", data))
+
     def _pump(self, timeout):
         """Move what is due in each direction. True if anything reached the far end."""
         if select.select([self.master], [], [], timeout)[0]:
@@ -163,9 +192,9 @@ class Terminal:
             queries = (self.output[-len(QUERY) + 1 :] + packet).count(QUERY)
             self.output += packet
             if self.emulate:
-                self._stream.feed(UNKNOWN_TO_PYTE.sub(b"", packet))
-            if queries and self.answers:
-                self._up.append((time.perf_counter() + self.delay, b"\x1b[2;2R" * queries))
+                self._emulate(packet)
+            else:
+                self._answer(b"\x1b[2;2R" * queries)
         while self._up and self._up[0][0] <= time.perf_counter():
             os.write(self.master, self._up.popleft()[1])
         return arrived

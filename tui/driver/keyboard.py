@@ -2,6 +2,10 @@
 
 import codecs
 import re
+from collections.abc import Iterator
+
+from textual._xterm_parser import XTermParser
+from textual.message import Message
 
 _ANSWER = re.compile(rb"\x1b\[\d+;(\d+)R")
 _ANSWER_TAIL = re.compile(rb"\[\d+;\d+R")
@@ -14,6 +18,21 @@ _CYRILLIC_CONTROLS = {b"\x1b[1089;5u": b"\x03", b"\x1b[1103;5u": b"\x1a"}  # on 
 
 _ESCAPE_SECONDS = 0.05  # after which a lone Escape is the key
 _SEQUENCE_SECONDS = 2.0  # that the rest of a sequence may take to arrive
+
+
+class ForgivingParser:
+    """Textual's parser, begun afresh when a sequence holds a number that it cannot take."""
+
+    def __init__(self) -> None:
+        self._parser = XTermParser()
+
+    def messages(self, text: str) -> Iterator[Message]:
+        for character in text:
+            try:
+                yield from self._parser.feed(character)
+            except (ValueError, ArithmeticError):
+                self._parser = XTermParser()
+        yield from self._parser.tick()
 
 
 class InputMender:

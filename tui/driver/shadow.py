@@ -52,12 +52,11 @@ class ShadowScreen:
             row = wanted.setdefault(y, [])
             if row[start:end] == cells or not cells:
                 continue
-            if len(row) <= end:
-                row += [_EMPTY] * (end + 1 - len(row))
+            row += [_EMPTY] * (end - len(row))
             # Covering one half of a wide character wipes the other.
             if not row[start][2]:
                 row[start - 1] = blank(row[start][1])
-            if not row[end][2]:
+            if end < len(row) and not row[end][2]:
                 row[end] = blank(row[end][1])
             row[start:end] = cells
             waiting.setdefault(y, 0)

@@ -1,4 +1,4 @@
-"""The driver. Everything that leans on the inside of Textual's own is in this module."""
+"""The driver: Textual's own for Linux and macOS, with its output diffed and its signals made safe."""
 
 import asyncio
 import io
@@ -16,7 +16,6 @@ from typing import Any
 from rich.color import ColorSystem
 from textual import constants, events
 from textual._ansi_sequences import SYNC_END, SYNC_START
-from textual._xterm_parser import XTermParser
 from textual.app import App
 from textual.drivers.linux_driver import LinuxDriver
 from textual.message import Message
@@ -24,7 +23,7 @@ from textual.message import Message
 from condtui.tui.driver import environment
 from condtui.tui.driver.flow import QUERY, Pace, Window
 from condtui.tui.driver.glyphs import is_ambiguous
-from condtui.tui.driver.keyboard import InputMender
+from condtui.tui.driver.keyboard import ForgivingParser, InputMender
 from condtui.tui.driver.shadow import MOVE, ShadowScreen
 from condtui.tui.files import discard_drafts, is_saving
 
@@ -149,7 +148,7 @@ class DiffingDriver(LinuxDriver):
             self._loop.call_soon_threadsafe(self._app.call_later, _raise, error)
 
     def _read_input(self) -> None:
-        parser, mender = XTermParser(), InputMender()
+        parser, mender = ForgivingParser(), InputMender()
         while not self.exit_event.is_set():
             data = b""
             if select.select([self.fileno], [], [], 0.02 if mender.holding else 0.1)[0]:
@@ -163,7 +162,7 @@ class DiffingDriver(LinuxDriver):
             if columns:
                 self._answers.extend((monotonic(), column) for column in columns)
                 self._loop.call_soon_threadsafe(self._take_answers)
-            for message in [*(parser.feed(text) if text else ()), *parser.tick()]:
+            for message in parser.messages(text):
                 self.process_message(message)
 
     def process_message(self, message: Message) -> None:
