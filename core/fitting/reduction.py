@@ -1,6 +1,6 @@
 """Stream rows into a small triangular factor, and decide its rank."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from math import comb
 
 import numpy as np
@@ -39,10 +39,16 @@ class Reducer:
     accuracy nor rank depends on units or offsets. The raw factor is recovered from it at the end.
     """
 
-    def __init__(self, features: Sequence[str], target: str, degree: int = 1, intercept: bool = True) -> None:
-        powers = [name if k == 1 else f"{name}^{k}" for name in features for k in range(1, degree + 1)]
-        self.names = distinct(["intercept"] * intercept + powers)
-        self.target, self.degree, self.intercept = target, degree, intercept
+    def __init__(
+        self,
+        features: Sequence[str],
+        target: str,
+        degree: int | Sequence[int] = 1,
+        intercept: bool = True,
+    ) -> None:
+        """`degree` is the highest power of every feature, or of each."""
+        self.target, self.intercept = target, intercept
+        self._name_terms(features, [degree] * len(features) if isinstance(degree, int) else degree)
         self.rows = 0
         self.shift, self.scale = np.zeros(len(features)), np.ones(len(features))
         self.target_shift = 0.0
@@ -55,12 +61,25 @@ class Reducer:
             return
         if not self.rows:
             self._choose_origin(features, target)
-        for first in range(0, len(target), _BLOCK_ROWS):
-            rows = slice(first, first + _BLOCK_ROWS)
-            block = self._working(features[rows], target[rows])
-            self._triangle = triangle_of(np.vstack([self._triangle, block]))
+        for rows in self._blocks(len(target)):
+            self._triangle = _extended(self._triangle, self._working(features[rows], target[rows]))
         self._keep_sample(features, target)
         self.rows += len(target)
+
+    def rearrange(self, features: Sequence[str], sources: Sequence[int | None]) -> None:
+        """Go on with these features. Each is an earlier one, or None for an indicator that was 0 so far."""
+
+        def picked(array: Floats, places: Sequence[int | None], new: float) -> Floats:
+            padded = np.concatenate([array, np.full((*array.shape[:-1], 1), new)], axis=-1)
+            return padded[..., [-1 if place is None else place for place in places]]
+
+        terms: list[int | None] = [0] if self.intercept else []
+        for source in sources:
+            terms += [None] if source is None else self.places(source)[self.intercept :]
+        self._triangle = triangle_of(picked(self._triangle, [*terms, len(self.names)], 0))
+        self._sample = picked(self._sample, [*sources, len(self.shift)], 0)
+        self.shift, self.scale = picked(self.shift, sources, 0), picked(self.scale, sources, 1)
+        self._name_terms(features, [1 if source is None else self.degrees[source] for source in sources])
 
     def design(self, full_rank: bool = False) -> Design:
         """What has been added so far. `full_rank` vouches that no column depends on the others."""
@@ -73,9 +92,14 @@ class Reducer:
         if self.intercept:
             projection[0] += self.target_shift
 
+        inverse = np.zeros((len(self.names) + 1, len(independent)))
+        inverse[independent] = np.linalg.inv(factor[:, independent])
+
         def orthonormal_at(features: Floats) -> Floats:
-            working = self._working(features, np.zeros(len(features)))[:, independent]
-            return np.asarray(np.linalg.solve(factor[:, independent].T, working.T).T, float)
+            result = np.empty((len(features), len(independent)))
+            for rows in self._blocks(len(features)):
+                np.matmul(self._working(features[rows], np.zeros(1)), inverse, out=result[rows])
+            return result
 
         features, observed = self._sample[:, :-1], self._sample[:, -1]
         sample = Sample(features, observed, orthonormal_at(features))
@@ -95,12 +119,25 @@ class Reducer:
 
     def places(self, feature: int) -> list[int]:
         """The columns of a feature's powers in ascending order, after the intercept's if there is one."""
-        first = self.intercept + feature * self.degree
-        return [0] * self.intercept + list(range(first, first + self.degree))
+        first = int(self._firsts[feature])
+        powers = list(range(first, first + self.degrees[feature]))
+        return [0, *powers] if self.intercept else powers
 
     def working_triangle(self, columns: Sequence[int]) -> Floats:
         """R from the QR of these working columns followed by the shifted target, without the target's row."""
         return triangle_of(self._triangle[:, [*columns, -1]])[: len(columns)]
+
+    def _name_terms(self, features: Sequence[str], degrees: Sequence[int]) -> None:
+        self.degrees, self.degree = tuple(degrees), max(degrees, default=1)
+        terms = [(feature, k) for feature, degree in enumerate(degrees) for k in range(1, degree + 1)]
+        names = [features[feature] if k == 1 else f"{features[feature]}^{k}" for feature, k in terms]
+        self.names = distinct(["intercept", *names] if self.intercept else names)
+        # For each column after the intercept, its feature and its power.
+        self.term_features, self.term_powers = np.array(terms, int).reshape(-1, 2).T
+        self._firsts = np.cumsum([int(self.intercept), *degrees])[:-1]
+
+    def _blocks(self, rows: int) -> Iterator[slice]:
+        return (slice(first, first + _BLOCK_ROWS) for first in range(0, rows, _BLOCK_ROWS))
 
     def _choose_origin(self, features: Floats, target: Floats) -> None:
         stride = max(1, len(target) // _BLOCK_ROWS)
@@ -114,12 +151,18 @@ class Reducer:
 
     def _working(self, features: Floats, target: Floats) -> Floats:
         """[1, u, u², …, y]; without an intercept [x, x·u, …, y], since a shift would change the model."""
-        block = np.ones((len(target), len(self.names) + 1), order="F")
-        shifted = (features - self.shift) / self.scale
-        power = shifted if self.intercept else features / self.scale
-        for k in range(self.degree):
-            power = power * shifted if k else power
-            block[:, self.intercept + k : -1 : self.degree] = power
+        block = np.empty((len(features), len(self.names) + 1), order="F")
+        block[:, 0] = 1
+        if set(self.degrees) == {1}:  # worked in place, since a long table spends its time here
+            terms = block[:, self.intercept : -1]
+            np.subtract(features, self.shift if self.intercept else 0.0, out=terms)
+            terms *= 1 / self.scale
+        else:
+            shifted = (features - self.shift) / self.scale
+            power = shifted if self.intercept else features / self.scale
+            for k in range(self.degree):
+                power, raised = power * shifted if k else power, np.array(self.degrees) > k
+                block[:, self._firsts[raised] + k] = power[:, raised]
         block[:, -1] = target - self.target_shift
         return block
 
@@ -139,9 +182,8 @@ class Reducer:
         sizes = np.linalg.norm(columns, axis=0)
         if self.intercept:
             # Rounding x by a share ε moves u by ε·shift/scale, and uᵏ by k·uᵏ⁻¹ times that.
-            powers = np.tile(np.arange(1, self.degree + 1), len(self.shift))
-            slopes = powers * np.where(powers > 1, sizes[:-1], 1)
-            sizes[1:] += np.repeat(np.abs(self.shift) / self.scale, self.degree) * slopes
+            slopes = self.term_powers * np.where(self.term_powers > 1, sizes[:-1], 1)
+            sizes[1:] += (np.abs(self.shift) / self.scale)[self.term_features] * slopes
         return ROUNDING * sizes
 
     def _keep_sample(self, features: Floats, target: Floats) -> None:
@@ -150,6 +192,11 @@ class Reducer:
             self._sample, self._sample_stride = self._sample[::2], 2 * self._sample_stride
         picked = slice(-self.rows % self._sample_stride, None, self._sample_stride)
         self._sample = np.vstack([self._sample, np.column_stack([features[picked], target[picked]])])
+
+
+def _extended(triangle: Floats, block: Floats) -> Floats:
+    """The triangular factor of the rows behind `triangle` together with those of `block`."""
+    return triangle_of(np.vstack([triangle, block]))
 
 
 def _staircase(columns: Floats, noise: Floats) -> tuple[Floats, Floats, list[int]]:

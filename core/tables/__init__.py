@@ -1,6 +1,16 @@
-"""Users' tables, from the bytes of a file to a `Design`. Only this package imports pandas."""
+"""Users' tables, from a file, an array or a DataFrame to a `Design`. Only this package imports pandas."""
 
-from condtui.core.tables.request import TableRequest
-from condtui.core.tables.table import Table, table_of
+from condtui.core.tables.reading import numeric_columns, table_from, table_of
+from condtui.core.tables.request import MODELS, TableRequest
+from condtui.core.tables.table import Origin, Table, UsedColumn
 
-__all__ = ["Table", "TableRequest", "table_of"]
+__all__ = [
+    "MODELS",
+    "Origin",
+    "Table",
+    "TableRequest",
+    "UsedColumn",
+    "numeric_columns",
+    "table_from",
+    "table_of",
+]

@@ -9,9 +9,11 @@ from enum import Enum
 # Text, or whatever a workbook or pandas has already made of it: a float, a truth value, a date.
 Cell = object
 
-_NO_VALUE = ("", "?", "-", "--", "–", "—", ".", "NA", "N/A", "NaN", "-NaN", "<NA>", "NULL", "None", "\\N")
+_NO_VALUE = ("", "?", "NA", "N/A", "NaN", "-NaN", "<NA>", "NaT", "NULL", "\\N")
 _SPREADSHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 MISSING = frozenset(spell(word) for word in _NO_VALUE + _SPREADSHEET_ERRORS for spell in (str, str.lower))
+# Among numbers these are gaps too, such as *** or a dash. Among labels they are labels, as in + and -.
+_NO_NUMBER = re.compile(r"[\W_]*|none")
 _TRUTHS = {"true": 1.0, "false": 0.0}
 TRUTH = "true/false"  # stands where a number has its unit
 GROUPING = {".": ",", ",": "."}  # what separates thousands, for each decimal mark
@@ -70,11 +72,17 @@ def value_of(cell: Cell, mark: str) -> tuple[float, str] | None:
         sign = _SIGNS.get((opening, minus, closing))
         size = float(f"{digits.translate(_TO_PYTHON[mark])}e{exponent or 0}")
         return (sign * size, before + after) if sign else None
-    if (word := text.lower()) in MISSING:
-        return math.nan, ""
-    if word in _TRUTHS:
+    if _INFINITY.fullmatch(text):
+        return math.inf, ""
+    if (word := text.lower()) in _TRUTHS:
         return _TRUTHS[word], TRUTH
-    return (math.inf, "") if _INFINITY.fullmatch(text) else None
+    return (math.nan, "") if word in MISSING or _NO_NUMBER.fullmatch(word) else None
+
+
+def label_of(cell: Cell) -> str | None:
+    """The label in a cell of a text column, or None for a gap."""
+    text = text_of(cell)
+    return None if text.lower() in MISSING else text
 
 
 def uniform_values(cells: Sequence[Cell], mark: str, unit: str) -> list[float] | None:
@@ -114,13 +122,10 @@ def text_of(cell: Cell) -> str:
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
 
 
-def common_suffix(cells: Sequence[Cell]) -> str:
-    """The unit, such as kg, that follows the number in most of these cells, if there is one."""
-    filled = [text for text in map(text_of, cells) if text not in MISSING]
-    for suffix, times in Counter(m[1] for m in map(_WITH_SUFFIX.fullmatch, filled) if m).most_common(1):
-        if 2 * times > len(filled):
-            return suffix
-    return ""
+def common_suffix(words: Sequence[str]) -> str:
+    """What follows a number in over half of these, such as kg, if anything does."""
+    found = Counter(match[1] for match in map(_WITH_SUFFIX.fullmatch, words) if match)
+    return next((suffix for suffix, times in found.items() if 2 * times > len(words)), "")
 
 
 def without_suffix(cells: Iterable[Cell], suffix: str) -> list[Cell]:

@@ -1,24 +1,20 @@
-"""Which columns are the target and the features, why the others are skipped, and how each is read."""
+"""Turning the cells of the used columns into numbers, a block of rows at a time."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
-from condtui.core.arrays import Bools, Floats
+from condtui.core.arrays import Bools, Floats, Ints
 from condtui.core.errors import InputError
-from condtui.core.fitting.reduction import distinct
-from condtui.core.names import find, listed, matches, shortened
+from condtui.core.names import joined, listed, shortened
+from condtui.core.tables import limits
 from condtui.core.tables.cells import (
     GROUPING,
+    TRUTH,
     Cell,
-    Kind,
-    common_suffix,
-    is_quantity,
     is_whole,
-    kind_of,
+    label_of,
     mark_shown,
     quoted,
     text_of,
@@ -26,170 +22,183 @@ from condtui.core.tables.cells import (
     value_of,
     without_suffix,
 )
-from condtui.core.tables.grid import Grid
-from condtui.core.tables.layout import Layout
+from condtui.core.tables.choice import Choice
+from condtui.core.tables.dates import day_comes_first, days_of
+from condtui.core.tables.table import GAP_LABEL, UsedColumn
+from condtui.core.text import count
 
-DEFAULT_TARGETS = ("y", "target")
-_RESAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
-_DATE = re.compile(r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}\b|\d\d?:\d\d")
+# Labels in dropped rows do not count, so more are held than can be coded. Any others are only told apart.
+_MOST_LABELS_HELD = 200 * limits.LABELS
 
 
-@dataclass(eq=False)
-class Column:
-    place: int
-    name: str
-    cells: Sequence[Cell]  # those in the head
-    unfit: str | None  # why it is no feature unless it is asked for
-    suffix: str  # a unit that follows its numbers, already taken off `cells`
-    mark: str | None = None  # the decimal mark, once a cell has shown it
-    # What was written beside its numbers, if only "", each with the first row and cell to have it.
-    units: dict[str, tuple[int, Cell]] = field(default_factory=dict)
-    example: tuple[str, float] | None = None  # a cell that another convention would read differently
+class ColumnReaders:
+    """Each used column has a reader, which gives its values, NaN for a gap, and the cells it cannot read."""
 
-    def settle_mark(self, cells: Sequence[Cell], elsewhere: set[str], delimiter: str) -> None:
-        """Take the decimal mark from these cells, or failing that from the marks seen `elsewhere`."""
-        self.mark, doubtful = mark_shown(cells)
-        if not doubtful:
-            return
-        # Beside 950, the point in 1.200 may well group thousands, unless commas delimit the cells.
-        usual = delimiter not in (";", "") and "." in doubtful and not any(map(is_whole, cells))
-        if len(elsewhere) == 1:
-            (self.mark,) = elsewhere
-        elif usual or delimiter == ",":
-            self.mark = "."
-        else:
-            raise InputError(
-                f"In column {shortened(self.name)}, {quoted(doubtful)} could have decimals or thousands. "
-                "Save the numbers with no thousands separators, or with other than three decimals."
-            )
+    def __init__(self, choice: Choice, heads: Mapping[UsedColumn, Sequence[Cell]], delimiter: str) -> None:
+        """`heads` has the first cells of each column that is used, or is fit to show the decimal mark."""
+        self._choice = choice
+        bare = {
+            each: without_suffix(cells, each.suffix) for each, cells in heads.items() if each.kind == "number"
+        }
+        shown = {mark for cells in bare.values() if (mark := mark_shown(cells)[0])}
+        self._readers: list[_NumberReader | _LabelReader | _DateReader] = []
+        for column in choice.used:
+            if column.kind == "text":
+                self._readers.append(_LabelReader(column, column is choice.target))
+            elif column.kind == "date":
+                self._readers.append(_DateReader(column, heads[column]))
+            else:
+                self._readers.append(_NumberReader(column, bare[column], shown, delimiter))
+        self._numeric = [reader for reader in self._readers if isinstance(reader, _NumberReader)]
 
-    def numbers(self, cells: pd.Series, delimiter: str) -> tuple[Floats, Bools]:
-        """The values of the cells, NaN where there is none, and which are words."""
+    @property
+    def mark(self) -> str:
+        """The decimal mark that most columns have."""
+        marks = [reader.mark for reader in self._numeric]
+        return "," if marks.count(",") > marks.count(".") else "."
+
+    def read(self, frame: pd.DataFrame) -> tuple[Floats, Bools]:
+        """The features and the target, which is 0 if there is none, and the cells that could not be read."""
+        values = np.zeros((len(frame), len(self._choice.features) + 1), order="F")
+        unread = np.zeros(values.shape, bool, order="F")
+        for at, reader in enumerate(self._readers):
+            values[:, at], unread[:, at] = reader.read(frame[reader.column.place])
+        return values, unread
+
+    def refusal(self, row: pd.Series, unread: Bools) -> InputError:
+        column = self._choice.used[unread.argmax()]
+        way_out = "" if column is self._choice.target else ", or leave the column out with --exclude"
+        return InputError(
+            f"Row {count(row.name)} of column {shortened(column.name)} holds {quoted(row[column.place])}, "
+            f"not a {column.kind} like the others. Correct it or empty it{way_out}."
+        )
+
+    def remarks(self) -> list[str]:
+        remarks, readers = [], self._numeric
+        for unit in sorted({unit for reader in readers for unit in reader.units} - {""}):
+            names = listed([reader.column.name for reader in readers if unit in reader.units], 4)
+            how = "true and false as 1 and 0" if unit == TRUTH else f"the numbers without their {unit}"
+            remarks.append(f"Read {how} in {names}.")
+        if commas := [reader.column.name for reader in readers if reader.mark == ","]:
+            where = f" in {listed(commas, 4)}" if any(reader.mark == "." for reader in readers) else ""
+            remarks.append(f"Read commas as decimal marks{where}.")
+        if grouped := {reader.column.name: reader.example for reader in readers if reader.example}:
+            text, value = next(iter(grouped.values()))
+            remarks.append(f"Read thousands in {listed(list(grouped), 4)}: {text} is {value:.15g}.")
+        return remarks
+
+
+class _LabelReader:
+    def __init__(self, column: UsedColumn, is_target: bool) -> None:
+        self.column, self._is_target = column, is_target
+        self._codes: dict[str, int] = {}
+
+    def read(self, cells: pd.Series) -> tuple[Floats, bool]:
+        places, written = pd.factorize(cells, use_na_sentinel=False)
+        return np.array([self._code(cell) for cell in written.tolist()], float)[places], False
+
+    def _code(self, cell: Cell) -> float:
+        label = None if cell is None else label_of(cell)
+        if label is None and self._is_target:
+            return np.nan
+        label = label or GAP_LABEL
+        if label not in self._codes:
+            if len(self._codes) == _MOST_LABELS_HELD:
+                return _MOST_LABELS_HELD + hash(label) % _MOST_LABELS_HELD
+            self._codes[label] = len(self._codes)
+            self.column.labels.append(label)
+        return self._codes[label]
+
+
+class _DateReader:
+    def __init__(self, column: UsedColumn, head: Sequence[Cell]) -> None:
+        self.column = column
+        column.day_first = day_comes_first(column.name, head)
+
+    def read(self, cells: pd.Series) -> tuple[Floats, Bools]:
+        places, written = pd.factorize(cells)
+        days = days_of(pd.Series(written), self.column.day_first)
+        unread = np.isnan(days)
+        unread[unread] = [value_of(cell, ".") != value_of("", ".") for cell in written[unread]]
+        return _spread(days, unread, places)
+
+
+class _NumberReader:
+    def __init__(self, column: UsedColumn, head: Sequence[Cell], elsewhere: set[str], delimiter: str) -> None:
+        self.column, self._delimiter = column, delimiter
+        self.mark: str | None = None  # the decimal mark, once a cell has shown it
+        # What was written beside its numbers, if only "", each with the first row and cell to have it.
+        self.units: dict[str, tuple[int, Cell]] = {}
+        self.example: tuple[str, float] | None = None  # a cell that another convention would read differently
+        self._settle_mark(head, elsewhere)
+
+    def read(self, cells: pd.Series) -> tuple[Floats, Bools | bool]:
         if cells.dtype.kind in "fiu":
-            parsed = cells.to_numpy()
+            parsed = cells.to_numpy(float, na_value=np.nan)
             if "" not in self.units and (sized := np.abs(parsed) > 0).any():
-                self.units[""] = cells.index[sized.argmax()], parsed[sized.argmax()]
-            return parsed, np.zeros(len(parsed), bool)
-        codes, written = pd.factorize(cells.to_numpy(object))
+                self._note_unit("", cells.index[sized.argmax()], parsed[sized.argmax()])
+            return parsed, False
+        places, written = pd.factorize(cells.to_numpy(object))
         # Once earlier blocks have shown how the column is written, one match vouches for a whole block.
         known = len(self.units) == 1 and (self.example or "" not in self.units)
         if known and (uniform := uniform_values(written, self.mark or ".", *self.units)):
-            return np.array([*uniform, np.nan])[codes], np.zeros(len(codes), bool)
-        distinct_cells = without_suffix(written, self.suffix)
+            return np.array([*uniform, np.nan])[places], False
+        suffix = self.column.suffix
+        bare = without_suffix(written, suffix)
         if self.mark is None:
-            self.settle_mark(distinct_cells, set(), delimiter)
-        found = [value_of(cell, self.mark or ".") for cell in distinct_cells]
-        for code, (cell, each) in enumerate(zip(written, found, strict=True)):
-            suffixed = self.suffix and text_of(cell).endswith(self.suffix)
-            unit = each[1] + self.suffix * bool(suffixed) if each else ""
+            self._settle_mark(bare, set())
+        found, grouping = [value_of(cell, self.mark or ".") for cell in bare], GROUPING[self.mark or "."]
+        for place, (cell, text, each) in enumerate(zip(written, bare, found, strict=True)):
+            if each is None or each[0] != each[0]:
+                continue
+            unit = each[1] + suffix if text_of(cell).endswith(suffix) else each[1]
             # A bare 0 is the same in any unit.
-            if each and unit not in self.units and (unit or abs(each[0]) > 0):
-                self.units[unit] = cells.index[(codes == code).argmax()], cell
-        grouping = GROUPING[self.mark or "."]
-        regrouped = (
-            (cell.strip(), each[0])
-            for cell, each in zip(distinct_cells, found, strict=True)
-            if each and isinstance(cell, str) and grouping in cell and abs(each[0]) > 0
-        )
-        self.example = self.example or next(regrouped, None)
-        # The code of a missing cell is −1, which picks the entry added at the end.
-        values = np.array([each[0] if each else np.nan for each in found] + [np.nan])
-        return values[codes], np.array([each is None for each in found] + [False])[codes]
+            if unit not in self.units and (unit or each[0]):
+                self._note_unit(unit, cells.index[(places == place).argmax()], cell)
+            if not self.example and isinstance(text, str) and grouping in text and each[0]:
+                self.example = text.strip(), each[0]
+            if isinstance(cell, str) and not self.column.decorated:
+                self.column.decorated = not _is_float(
+                    cell.translate({ord(grouping): "_" * 2, ord(self.mark or "."): "."})
+                )
+        values = np.array([each[0] if each else np.nan for each in found])
+        return _spread(values, np.array([each is None for each in found], bool), places)
 
-
-@dataclass(frozen=True)
-class Selection:
-    features: list[Column]
-    target: Column
-    skipped: dict[str, str]  # each other column, with the reason
-    remarks: list[str]
-
-    @property
-    def used(self) -> list[Column]:
-        return [*self.features, self.target]
-
-
-def select(grid: Grid, layout: Layout, target: str | None, features: Sequence[str]) -> Selection:
-    columns, remarks = _columns(layout, grid.whole)
-    names = [column.name for column in columns]
-    predicted = _default_target(columns, layout) if target is None else columns[find(target, names)]
-    chosen = list(dict.fromkeys(columns[find(name, names)] for name in _rejoined(features, names)))
-    if predicted in chosen:
-        raise InputError(f"{shortened(predicted.name)} is the target, so leave it out of --features.")
-    chosen = chosen or [column for column in columns if column is not predicted and not column.unfit]
-    for column in [predicted, *chosen]:
-        if column.unfit in ("text", "dates", "empty"):
+    def _note_unit(self, unit: str, row: int, cell: Cell) -> None:
+        self.units[unit] = row, cell
+        if len(self.units) > 1:
+            cells = [f"row {count(row)} holds {quoted(cell)}" for row, cell in self.units.values()]
             raise InputError(
-                f"Column {shortened(column.name)} has no numbers to fit ({column.unfit}). "
-                f"Choose from {_numeric(columns)}."
+                f"Column {shortened(self.column.name)} mixes "
+                f"{joined([unit or 'plain numbers' for unit in sorted(self.units)])}: {joined(cells)}. "
+                "Write all its values the same way."
             )
-    if not chosen:
-        raise InputError(
-            f"There is no numeric column to predict {shortened(predicted.name)} from. "
-            "Add one, or code a text column as numbers."
-        )
-    used = {predicted, *chosen}
-    skipped = {column.name: column.unfit or "not in --features" for column in columns if column not in used}
-    shown = {mark for column in columns if not column.unfit and (mark := mark_shown(column.cells)[0])}
-    for column in [*chosen, predicted]:
-        column.settle_mark(column.cells, shown, grid.delimiter)
-        if column.mark is None and len(shown) == 1 and not any(mark_shown(column.cells)):
-            (column.mark,) = shown
-    return Selection(chosen, predicted, skipped, remarks)
+
+    def _settle_mark(self, cells: Sequence[Cell], elsewhere: set[str]) -> None:
+        """Take the decimal mark from these cells, or failing that from the marks seen `elsewhere`."""
+        self.mark, doubtful = mark_shown(cells)
+        if self.mark is None and len(elsewhere) == 1:
+            (self.mark,) = elsewhere
+        elif doubtful:
+            # Beside 950, the point in 1.200 may well group thousands, unless commas delimit the cells.
+            usual = self._delimiter not in (";", "") and "." in doubtful and not any(map(is_whole, cells))
+            if not usual and self._delimiter != ",":
+                raise InputError(
+                    f"In column {shortened(self.column.name)}, {quoted(doubtful)} could have decimals or "
+                    "thousands. Save it with no thousands separators, or with other than three decimals."
+                )
+            self.mark = "."
+        self.column.mark = self.mark or "."
 
 
-def _columns(layout: Layout, whole: bool) -> tuple[list[Column], list[str]]:
-    written = layout.header or [""] * layout.width
-    given = [name or f"column{place + 1}" for place, name in enumerate(written)]
-    columns: list[Column] = []
-    for place, name in enumerate(distinct(given)):
-        cells = [row[place] for row in layout.rows]
-        suffix = common_suffix(cells)
-        cells = without_suffix(cells, suffix)
-        unfit = _unfit(cells, whole)
-        if not written[place] and not any(map(text_of, cells)):
-            continue  # a margin, or a delimiter at the end of each row
-        if _RESAVED_INDEX.fullmatch(name) or (layout.header and not written[place]):
-            unfit = "unnamed" if columns and not written[place] else "a row index"
-        columns.append(Column(place, name, cells, unfit, suffix))
-    renamed = [column.name for column in columns if column.name != given[column.place]]
-    return columns, [f"Numbered the repeated names: {listed(renamed)}."] * bool(renamed)
+def _is_float(text: str) -> bool:
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
 
 
-def _unfit(cells: Sequence[Cell], whole: bool) -> str | None:
-    kinds = list(map(kind_of, cells))
-    numbers = kinds.count(Kind.NUMBER)
-    words = [text_of(cell) for cell, kind in zip(cells, kinds, strict=True) if kind is Kind.WORD]
-    if not numbers and not words:
-        return "empty" if whole else f"empty in its first {len(cells)} rows"
-    if not numbers:
-        return "dates" if _DATE.match(words[0]) else "text"
-    # A few stray words, or numbers in other units, leave a column numeric, so that their row is named.
-    strays = [word for word in words if not is_quantity(word)]
-    if numbers >= len(strays) and len(set(strays)) <= max(3, numbers / 10):
-        return None
-    return f"a mix of numbers and text such as {quoted(words[0])}"
-
-
-def _numeric(columns: Sequence[Column]) -> str:
-    return listed([column.name for column in columns if not column.unfit], 20) or "another table"
-
-
-def _default_target(columns: Sequence[Column], layout: Layout) -> Column:
-    if layout.header is None:
-        return columns[-1]
-    for name in DEFAULT_TARGETS:
-        if found := matches(name, [column.name for column in columns]):
-            return columns[found[0]]
-    raise InputError(f"Name the column to predict with --target. Choose from {_numeric(columns)}.")
-
-
-def _rejoined(parts: Sequence[str], names: Sequence[str]) -> list[str]:
-    """The features asked for, where the option's commas have split names that hold one."""
-    reach, wanted, at = 1 + max(name.count(",") for name in names), [], 0
-    while at < len(parts):
-        ends = range(min(at + reach, len(parts)), at + 1, -1)
-        end = next((end for end in ends if matches(",".join(parts[at:end]), names)), at + 1)
-        wanted.append(",".join(parts[at:end]))
-        at = end
-    return wanted
+def _spread(values: Floats, unread: Bools, places: Ints) -> tuple[Floats, Bools]:
+    """From the different cells to all of them. A gap's place is −1, which picks the entry added here."""
+    return np.append(values, np.nan)[places], np.append(unread, False)[places]

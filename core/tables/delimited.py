@@ -3,53 +3,56 @@
 import csv
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NoReturn, TextIO
 
-import clevercsv
 import numpy as np
 import pandas as pd
 
-from condtui.core import limits
 from condtui.core.errors import InputError
-from condtui.core.tables.cells import MISSING, Cell, Kind, kind_of
-from condtui.core.tables.grid import HEAD_ROWS
+from condtui.core.tables import limits
+from condtui.core.tables.cells import MISSING, Cell
+from condtui.core.tables.dialect import COMMENT, dialect_of, split, with_spaces
+from condtui.core.tables.grid import HEAD_ROWS, Parsing
 from condtui.core.tables.quotes import refuse_stray_quotes
+from condtui.core.tables.table import Origin
 from condtui.core.text import count, counted
 
 # Wide files have a shorter head, though never so short that a title could fill it.
-_HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 200_000, 20
-_SNIFFED_LINES, _SNIFFED_CHARACTERS = 30, 10_000
+_HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 500_000, 20
 _BLOCK_CHARACTERS, _WIDEST_BLOCK = 2_000_000, 20_000_000
-# A line with a quote in it might close a quoted cell, so it is left to the parser.
-COMMENT = re.compile(r'^#[ #][^"\n]*$', re.MULTILINE)
 
 
 class DelimitedText:
-    def __init__(self, text: TextIO) -> None:
+    def __init__(self, text: TextIO, origin: Origin, share: Callable[[], float | None]) -> None:
+        self.origin, self._share = origin, share
         self._text, self._lines, size = text, list[str](), 0
         self.remarks: list[str] = []
         self.whole = False
         while not self.whole and len(self._lines) < (
             HEAD_ROWS if size < _HEAD_CHARACTERS else _FEWEST_HEAD_ROWS
         ):
-            line = self._line()
-            self._lines += [line] * bool(line)
+            if line := self._line():
+                self._lines.append(line)
             self.whole, size = not line, size + len(line)
         self.head: list[list[Cell]] = []
         self._first_lines = [0]  # of each row, since a quoted cell may span several
         try:
-            self.delimiter = _delimiter(self._lines)
-            for row in (reader := _cells(self._lines, self.delimiter)):
+            origin.delimiter, origin.quote = dialect_of(self._lines)
+            for row in (reader := self._split(self._lines)):
                 self.head.append(row)
                 self._first_lines.append(reader.line_num)
-        except (csv.Error, clevercsv.Error):
+        except csv.Error:
             raise InputError(
                 f"A cell runs on for over {count(csv.field_size_limit())} characters. "
                 "Close its quote, or remove that column."
             ) from None
 
-    def frames(self, first: int, width: int, mark: str, as_text: Collection[int]) -> Iterator[pd.DataFrame]:
+    def line(self, row: int) -> str:
+        return self._lines[self._first_lines[row]]
+
+    def frames(self, parsing: Parsing) -> Iterator[tuple[pd.DataFrame, float | None]]:
+        first, width = parsing.first, parsing.width
         # pandas has a fixed cost for each column of a block, so a wide file needs larger ones.
         size = min(max(_BLOCK_CHARACTERS, 20_000 * width), _WIDEST_BLOCK)
         lines = self._first_lines[first]
@@ -58,12 +61,14 @@ class DelimitedText:
         while text := text + (more := self._text.read(size) + self._line()):
             bare, removed = COMMENT.subn("", text) if "#" in text else (text, 0)
             try:
-                frame = self._parse(bare, width, mark, as_text)
+                frame = self._parse(bare, parsing)
             except pd.errors.ParserError as error:
                 if "EOF inside string" in str(error) and more and len(text) < 2 * size + _HEAD_CHARACTERS:
                     continue  # the block ended inside a quoted cell
                 _refuse(str(error), before, width)
-            spanned = bare.count("\n") + (not bare.endswith("\n")) if '"' in bare else len(frame)
+            spanned = (
+                bare.count("\n") + (not bare.endswith("\n")) if self.origin.quote in bare else len(frame)
+            )
             if spanned > len(frame):
                 self._check_quotes(bare, lines, width)
             frame.index += before
@@ -71,37 +76,46 @@ class DelimitedText:
             before, comments, text = before + len(frame), comments + removed, ""
             if overfull := [row for row, cell in frame.pop(width).dropna().items() if str(cell).strip()]:
                 _too_many_cells(overfull[0], width)
-            yield self._without_empty_rows(frame, bare)
+            yield self._without_empty_rows(frame, bare), self._share()
         if comments:
+            self.origin.irregular = True
             self.remarks.append(f"Passed over {counted(comments, 'comment')} among the rows.")
 
     def _check_quotes(self, text: str, lines_before: int, width: int) -> None:
-        def split(line: str) -> list[str]:
+        def cells(line: str) -> list[str]:
             # No row has a cell past the parser's limit, though a line of real quoted text may.
-            return list(next(_cells([line[: csv.field_size_limit()]], self.delimiter), []))
+            return list(next(self._split([line[: csv.field_size_limit()]]), []))
 
-        refuse_stray_quotes(text, lines_before, self.delimiter, width, split)
+        if self.origin.quote == '"':
+            refuse_stray_quotes(text, lines_before, self.origin.delimiter, width, cells)
+
+    def _split(self, lines: list[str]) -> Any:
+        return split(lines, self.origin.delimiter, self.origin.quote)
 
     def _line(self) -> str:
-        line = self._text.readline(limits.ROW_CHARACTERS + 1)
-        if len(line) > limits.ROW_CHARACTERS:
+        line = self._text.readline(limits.LINE_CHARACTERS + 1)
+        if len(line) > limits.LINE_CHARACTERS:
             raise InputError(
-                f"A line is past the limit of {count(limits.ROW_CHARACTERS)} characters. "
+                f"A line is past the limit of {count(limits.LINE_CHARACTERS)} characters. "
                 "Save the table as CSV, with a line for each row."
             )
         return line
 
-    def _parse(self, text: str, width: int, mark: str, as_text: Collection[int]) -> pd.DataFrame:
+    def _parse(self, text: str, parsing: Parsing) -> pd.DataFrame:
+        _, width, mark, as_text, gaps = parsing
         # pandas takes surplus cells in its first row for an index, so that row is a blank one of ours.
         # The column past the last allows for a delimiter at the end of a row.
         return pd.read_csv(
-            io.BytesIO(b"\n" + (_with_spaces(text) if self.delimiter == " " else text).encode()),
-            sep=r"\s+" if self.delimiter == " " else self.delimiter,
+            io.BytesIO(b"\n" + (with_spaces(text) if self.origin.delimiter == " " else text).encode()),
+            sep=r"\s+" if self.origin.delimiter == " " else self.origin.delimiter,
             header=None,
             names=range(width + 1),
             decimal=mark,
             dtype=dict.fromkeys(as_text, object),
-            na_values=MISSING,
+            quotechar=self.origin.quote,
+            na_values={
+                place: MISSING if place in as_text else {*MISSING, *gaps} for place in range(width + 1)
+            },
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,
@@ -114,53 +128,20 @@ class DelimitedText:
         if not unfinished.size:
             return frame
         empty = frame.isna().to_numpy().all(axis=1)
-        if self.delimiter != " " and not empty.any():
+        if self.origin.delimiter != " " and not empty.any():
             return frame
         lines = text.removesuffix("\n").split("\n")
         if len(lines) == len(frame):
-            empty[empty] = [not lines[row].strip(self.delimiter + '" \t\xa0') for row in empty.nonzero()[0]]
-            if self.delimiter == " ":
+            empty[empty] = [
+                not lines[row].strip(self.origin.delimiter + '" \t\xa0') for row in empty.nonzero()[0]
+            ]
+            if self.origin.delimiter == " ":
                 # Blanks do not show which cell is absent, so none of a short row's values can be placed.
-                rows = zip(unfinished, _cells([lines[row] for row in unfinished], " "), strict=False)
+                rows = zip(unfinished, self._split([lines[row] for row in unfinished]), strict=False)
                 short = [frame.index[row] for row, cells in rows if len(cells) < frame.shape[1]]
+                self.origin.irregular |= bool(short)
                 frame = frame.drop(short).reindex(frame.index)
         return frame[~empty]
-
-
-def _delimiter(lines: list[str]) -> str:
-    """Judged from the later of the first lines that hold digits, so as to keep titles and notes out of it."""
-    rows = [line.strip(" \n") for line in lines if re.search(r"\d", line) and not COMMENT.match(line)]
-    rows = rows[len(rows) // 3 :][-_SNIFFED_LINES:]
-    while len(rows) > 3 and sum(map(len, rows)) > _SNIFFED_CHARACTERS:
-        rows.pop(0)
-    sample = "\n".join(rows).replace("\0", "")  # clevercsv refuses the NULs that pad some exports
-    dialect = clevercsv.Sniffer().sniff(sample, delimiters=",;\t| ") if rows else None
-    delimiter = dialect.delimiter if dialect and dialect.delimiter else ","
-    # clevercsv knows nothing of runs of blanks, and is misled there by a lone tab or by decimal commas.
-    aligned = sum(_is_aligned(row, delimiter) for row in rows[-5:])
-    return " " if 2 * aligned > len(rows[-5:]) else delimiter
-
-
-def _is_aligned(row: str, delimiter: str) -> bool:
-    """Whether this delimiter leaves several numbers in one cell, and blanks leave fewer words."""
-
-    def words(text: str, between: str) -> list[str]:
-        return [cell for cell in next(_cells([text], between), []) if kind_of(cell) is Kind.WORD]
-
-    left = words(row, delimiter)
-    return any(not words(cell, " ") for cell in left) and len(words(row, " ")) < len(left)
-
-
-def _cells(lines: list[str], delimiter: str) -> Any:
-    """A `csv.reader` that splits the lines as pandas will."""
-    if delimiter == " ":
-        lines = [_with_spaces(line).strip() for line in lines]
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-
-def _with_spaces(text: str) -> str:
-    """Tabs align columns as spaces do, and so do the no-break spaces of a table copied from the web."""
-    return text.replace("\t", " ").replace("\xa0", " ")
 
 
 def _too_many_cells(row: int, width: int) -> NoReturn:

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from condtui.core import limits
 from condtui.core.errors import InputError
 from condtui.core.names import folded
+from condtui.core.tables.arrays import check_columns
 from condtui.core.tables.cells import Cell, Kind, is_whole, kind_of, text_of
-from condtui.core.text import count, counted
+from condtui.core.tables.grid import Grid
+from condtui.core.text import counted
 
 _COMMENT_SIGN = re.compile(r"#+(\s|$)")
 # More lines of numbers than this above a header are settings only if the table below is longer still.
@@ -26,13 +27,10 @@ class Layout:
     remarks: list[str]
 
 
-def find_layout(head: list[list[Cell]], wanted: Collection[str], blanks_delimit: bool) -> Layout:
+def find_layout(grid: Grid, wanted: Collection[str]) -> Layout:
     """`wanted` holds names that the header is expected to have."""
-    if (widest := max(map(len, head), default=0)) > limits.TABLE_COLUMNS:
-        raise InputError(
-            f"The table has {count(widest)} columns, and the limit is {count(limits.TABLE_COLUMNS)}. "
-            "Save only the columns that you need."
-        )
+    head, blanks_delimit = grid.head, grid.origin.delimiter == " "
+    check_columns(max(map(len, head), default=0))
     rows = _Rows(head)
     keys = {folded(name) for name in wanted}
     top = rows.below_settings(keys)

@@ -1,61 +1,115 @@
-"""Opening a file or standard input, and telling a workbook from text."""
+"""Opening a file or standard input, unpacking it, and telling its format from its first bytes."""
 
+import bz2
+import gzip
 import io
+import lzma
 import math
 import os
 import re
 import sys
-from collections.abc import Iterator
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from typing import Any, BinaryIO
+from typing import IO, Any, BinaryIO
 
 from charset_normalizer import from_bytes
 
-from condtui.core import limits
 from condtui.core.errors import InputError
+from condtui.core.names import listed
 from condtui.core.progress import Progress
+from condtui.core.tables import limits
+from condtui.core.tables.assembly import RowSource
 from condtui.core.tables.delimited import DelimitedText
-from condtui.core.tables.grid import Grid
-from condtui.core.tables.workbook import Sheet
+from condtui.core.tables.frames import numpy_rows, parquet_rows
+from condtui.core.tables.request import TableRequest
+from condtui.core.tables.rows import GridRows
+from condtui.core.tables.table import Origin
+from condtui.core.tables.workbook import Worksheet
 
 _OPENING_BYTES = 1 << 16
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # xlsx, xlsb and ods; xls
+_COMPRESSIONS: dict[bytes, tuple[str, Callable[[BinaryIO], Any]]] = {
+    rb"\x1f\x8b": ("gzip", gzip.open),
+    rb"BZh\d1AY": ("bz2", bz2.open),
+    rb"\xfd7zXZ": ("xz", lzma.open),
+}
+_ZIP, _XLS, _NPY, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY", b"PAR1\x15"
+_WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}  # of xlsx and xlsb; of ods
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-
-
-def source_name(path: str) -> str:
-    return "standard input" if path == "-" else path
+_CODE_PAGE = "Read the text as Windows-1252. If names look garbled, save the file as CSV UTF-8."
 
 
 @contextmanager
-def open_grid(path: str, sheet: str | None, progress: Progress) -> Iterator[Grid]:
-    if path == "-" and (sys.stdin is None or sys.stdin.isatty()):
+def open_rows(path: str, request: TableRequest, progress: Progress) -> Iterator[RowSource]:
+    piped = path == "-"
+    if piped and (sys.stdin is None or sys.stdin.isatty()):
         raise InputError("Nothing is piped to standard input. Name a file, or pipe a table in.")
+    origin = Origin("text", "standard input" if piped else os.path.basename(path), None if piped else path)
+    name = origin.name if piped else path
     try:
-        with nullcontext(sys.stdin.buffer) if path == "-" else open(os.path.expanduser(path), "rb") as file:
-            yield _grid(file, source_name(path), sheet, progress)
-    except OSError as error:
-        raise InputError(f"Cannot read {source_name(path)}: {error.strerror}. Name a table's file.") from None
+        with nullcontext(sys.stdin.buffer) if piped else open(os.path.expanduser(path), "rb") as file:
+            yield _rows(_Stream(file, progress), origin, request, progress)
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        if cause := getattr(error, "strerror", None):
+            raise InputError(f"Cannot read {name}: {cause}. Name a table's file.") from None
+        raise InputError(f"{name} is damaged or cut short ({error}). Fetch or save it again.") from None
+    except InputError as error:
+        if origin.encoding == "cp1252":
+            raise InputError(f"{error} {_CODE_PAGE}") from None
+        raise
 
 
-def _grid(file: BinaryIO, name: str, sheet: str | None, progress: Progress) -> Grid:
-    size = None
-    if file.seekable():
-        here = file.tell()
-        size = file.seek(0, os.SEEK_END) - here
-        file.seek(here)
-    opening = file.read(_OPENING_BYTES)
-    if opening.startswith(_WORKBOOK_SIGNATURES):
-        content = b"" if (size or 0) > limits.WORKBOOK_BYTES else opening + file.read(limits.WORKBOOK_BYTES)
-        if not 0 < len(content) <= limits.WORKBOOK_BYTES:
-            megabytes = limits.WORKBOOK_BYTES // 10**6
-            raise InputError(f"{name} is past the limit of {megabytes} MB for a workbook. Save it as CSV.")
-        return Sheet(content, name, sheet, progress)
-    if sheet is not None:
-        raise InputError(f"{name} is not a workbook, so it has no sheets. Leave out --sheet.")
-    stream = io.BufferedReader(_Rejoined(opening, file, size, progress))
-    return DelimitedText(io.TextIOWrapper(stream, _encoding(opening, name), errors="replace"))
+def _rows(stream: "_Stream", origin: Origin, request: TableRequest, progress: Progress) -> RowSource:
+    outer, opening = stream, stream.opening
+    for signature, (compression, unpacked) in _COMPRESSIONS.items():
+        if re.match(signature, opening):
+            origin.compression, stream = compression, _Stream(unpacked(io.BufferedReader(stream)))
+    if opening.startswith(_ZIP):
+        archive = zipfile.ZipFile(stream.whole())
+        members = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/|\.DS_Store$", name)]
+        if _WORKBOOK_PARTS & set(members):
+            origin.format = "workbook"
+        elif members and all(name.endswith(".npy") for name in members):
+            origin.format = "npz"
+        else:
+            origin.compression = "zip"
+            outer = stream = _member(archive, members, origin, progress)
+    elif stream.opening.startswith((_XLS, _NPY, _PARQUET)):
+        origin.format = (
+            "workbook" if opening.startswith(_XLS) else "npy" if _NPY in stream.opening[:6] else "parquet"
+        )
+    if origin.format == "workbook":
+        file = stream.whole()
+        if file.seek(0, os.SEEK_END) > limits.WORKBOOK_BYTES:
+            limit = f"the limit of {limits.WORKBOOK_BYTES // 10**6} MB for a workbook"
+            raise InputError(f"{origin.name} is past {limit}. Save it as CSV.")
+        return GridRows(Worksheet(stream.whole(), origin, request.sheet, progress), request)
+    if request.sheet is not None:
+        raise InputError(f"{origin.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+    if origin.format != "text":
+        read = parquet_rows if origin.format == "parquet" else numpy_rows
+        return read(stream.whole(), origin, request, progress)
+    origin.encoding = _encoding(stream.opening, origin.name)
+    # Bytes that turn out not to be of this encoding are spelled out, so that labels stay different.
+    text = io.TextIOWrapper(io.BufferedReader(stream), origin.encoding, errors="backslashreplace")
+    grid = DelimitedText(text, origin, outer.share)
+    if origin.encoding == "cp1252":
+        grid.remarks.append(_CODE_PAGE)
+    return GridRows(grid, request)
+
+
+def _member(archive: zipfile.ZipFile, members: list[str], origin: Origin, progress: Progress) -> "_Stream":
+    if len(members) != 1:
+        raise InputError(
+            f"{origin.name} holds {listed(members) or 'no file'}. Unpack it, and name the table."
+        )
+    origin.member = members[0]
+    try:
+        return _Stream(archive.open(members[0]), progress, archive.getinfo(members[0]).file_size)
+    except (RuntimeError, NotImplementedError):  # a password, or a method that Python lacks
+        raise InputError(f"{origin.name} is locked or packed in an unusual way. Unpack it first.") from None
 
 
 def _encoding(opening: bytes, name: str) -> str:
@@ -66,25 +120,40 @@ def _encoding(opening: bytes, name: str) -> str:
     match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
     if match is None or len(_CONTROLS.findall(str(match))) > len(str(match)) / 20 + 1:
         raise InputError(
-            f"{name} is neither a workbook nor text in UTF-8, UTF-16 or cp1252. "
-            "Save it as CSV, or unpack it if it is compressed."
+            f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor a workbook, Parquet or numpy file. "
+            "Save it as CSV UTF-8."
         )
     return "utf_8_sig" if match.encoding == "utf_8" else match.encoding
 
 
-class _Rejoined(io.RawIOBase):
-    """A stream with its opening bytes put back, since a pipe cannot be rewound."""
+class _Stream(io.RawIOBase):
+    """Bytes whose opening can be looked at first, even from a pipe, and that report how far they are read."""
 
-    def __init__(self, opening: bytes, rest: BinaryIO, size: int | None, progress: Progress) -> None:
-        self._opening, self._rest, self._size, self._progress = io.BytesIO(opening), rest, size, progress
-        self._done = 0
+    def __init__(self, file: IO[bytes], progress: Progress | None = None, size: int | None = None) -> None:
+        self._file, self._progress, self._size, self._done = file, progress, size, 0
+        self._rewinds = progress is not None and size is None and file.seekable() and file.tell() == 0
+        if self._rewinds:
+            self._size = file.seek(0, os.SEEK_END)
+            file.seek(0)
+        self.opening = file.read(_OPENING_BYTES)
+        self._unread = io.BytesIO(self.opening)
+
+    def share(self) -> float | None:
+        return self._done / self._size if self._size else None
+
+    def whole(self) -> IO[bytes]:
+        """All the bytes from the start, for a format that is not read in order."""
+        if not self._rewinds:
+            self._file, self._rewinds = io.BytesIO(self.opening + self._file.read()), True
+        self._file.seek(0)
+        return self._file
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._opening.read(len(buffer)) or self._rest.read(len(buffer))
-        buffer[: len(data)] = data
-        self._done += len(data)
-        self._progress(self._done, self._size)
-        return len(data)
+        size: int = self._unread.readinto(buffer) or self._file.readinto(buffer)  # type: ignore[attr-defined]
+        self._done += size
+        if self._progress:
+            self._progress(self._done, self._size)
+        return size

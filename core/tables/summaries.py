@@ -60,7 +60,7 @@ class Summaries:
 
     def ends_in_total(self, last: Floats) -> bool:
         """Whether the last row of data, though it has no label, is exactly the sum of the others."""
-        filled = np.abs(last) > 0
+        filled = np.isfinite(last) & (last != 0)
         sums, counts = self._tally[:, filled]
         matches = int(np.sum(np.abs(sums / last[filled] - 2) < _EXACT))
         return matches > max(1, filled.sum() / 2) and counts.max() > _FEWEST_TOTALLED

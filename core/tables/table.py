@@ -1,38 +1,88 @@
-"""A table once it has been read: its fit, reduced, and what was left out on the way."""
+"""A table once it has been read: its fit, reduced, how it was read, and what was left out on the way."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
-from condtui.core import limits
-from condtui.core.arrays import Floats
+from condtui.core.arrays import Floats, Ints
 from condtui.core.errors import InputError
-from condtui.core.fitting.design import Design
+from condtui.core.fitting.design import Design, Units
 from condtui.core.fitting.reduction import Reducer
-from condtui.core.names import listed
-from condtui.core.progress import Progress
-from condtui.core.tables.columns import DEFAULT_TARGETS, select
-from condtui.core.tables.layout import find_layout
+from condtui.core.names import listed, shortened
+from condtui.core.tables import limits
 from condtui.core.tables.request import TableRequest
-from condtui.core.tables.rows import RowReader
-from condtui.core.tables.source import open_grid
-from condtui.core.text import count, counted, plain
+from condtui.core.text import exact, number, plain
 
-_REMEMBERED = 4
-_tables: dict[TableRequest, "Table"] = {}
+GAP_LABEL = "(missing)"
+
+
+@dataclass(eq=False)
+class UsedColumn:
+    """A column that the fit uses, and how its cells became numbers. It is filled in as the rows are read."""
+
+    name: str
+    place: int  # among the source's columns, from 0
+    kind: Literal["number", "text", "date"] = "number"
+    labels: list[str] = field(default_factory=list)  # of text; in the end sorted, with any gap last
+    mark: str = "."  # the decimal mark
+    suffix: str = ""  # a unit that follows its numbers
+    day_first: bool = False  # for dates such as 01/02/2024
+    decorated: bool = False  # whether its numbers have units, thousands or the like, which pandas cannot read
+
+
+@dataclass(eq=False)
+class Origin:
+    """Where the rows came from, in enough detail to write code that reads them again."""
+
+    format: Literal["text", "workbook", "parquet", "npy", "npz", "array", "frame"]
+    name: str  # to show
+    path: str | None = None  # None for standard input and for data in memory
+    compression: str | None = None  # as pandas names it
+    member: str | None = None  # the file inside a zip archive
+    encoding: str = "utf-8"
+    delimiter: str = ","  # a space stands for runs of blanks
+    quote: str = '"'
+    sheet: str | None = None
+    arrays: list[str] = field(default_factory=list)  # those of an npz file that lie side by side
+    width: int = 0
+    rows_above: int = 0  # the rows before the first of data, with any header
+    rows_aside: list[int] = field(default_factory=list)  # totals and notes among the data, from 1
+    irregular: bool = False  # whether there are comments among the rows, merged cells or the like
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    design: Design
-    features: tuple[str, ...]  # the file's columns, before any powers are taken
+    request: TableRequest
+    origin: Origin
+    design: Design  # in the table's own units; for a logistic model, reduced on the index of the class
+    reducer: Reducer
+    model: str  # linear or logistic
+    classes: tuple[str, ...]  # sorted, and empty for a linear model
+    whole_values: int  # how many values the target takes, if they are a few whole numbers; otherwise 0
+    columns: tuple[UsedColumn, ...]  # those that the features come from
+    target: UsedColumn | None  # with none, the design's target is named "" and is all zeros
+    features: tuple[str, ...]  # with text coded as COLUMN=LABEL, and before any powers are taken
+    feature_columns: tuple[UsedColumn, ...]  # the column behind each feature
+    reach: Floats  # the largest size of each feature, and last of the target
+    values: Floats | None  # the features and then the target, unless the rows are many and not needed
+    row_numbers: Ints | None  # of those rows: from 1 in a sheet or text file, and otherwise from 0
     skipped: dict[str, str]  # each unused column, with the reason
     rows_dropped: int
     rows_incomplete: int  # those of them that were dropped for a gap
-    reading: tuple[str, ...]  # what was dropped, skipped or retyped, in sentences
-    reducer: Reducer
-    values: Floats | None  # the rows used, with the target last, unless there are too many to keep
+    reading: tuple[str, ...]  # what was dropped, skipped, coded or retyped, in sentences
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def plainly_written(self) -> bool:
+        """Whether pandas, told the origin and the decimal mark, finds the same rows and numbers."""
+        columns = [column for column in (*self.columns, self.target) if column and column.kind == "number"]
+        if self.origin.rows_aside or self.origin.irregular or any(column.decorated for column in columns):
+            return False
+        return len({column.mark for column in columns}) <= 1
 
     def remarks(self) -> list[str]:
         """What anyone who sees a count for this table should know."""
@@ -43,75 +93,31 @@ class Table:
         remark = f"{listed(redundant, 4)} {verb} nothing to the other columns, so the weights are not unique."
         return [*self.reading, plain(remark)]
 
+    def column_units(self, units: Units) -> Units:
+        """The factor on each of the design's columns. Refuses one that then lies past the limit.
 
-def table_of(request: TableRequest, progress: Progress | None = None, reread: bool = False) -> Table:
-    """The table that the request names, read only once. `progress` hears of bytes, or a workbook's rows."""
-    known = _tables.pop(request, None)
-    _tables[request] = known if known and not reread else _read(request, progress)
-    if len(_tables) > _REMEMBERED:
-        del _tables[next(iter(_tables))]
-    return _tables[request]
+        A feature's factor carries to its powers, unless a power has a factor of its own.
+        """
+        given, names = self.design.multipliers(units), self.design.features
+        factors: dict[str, float] = {}
+        for term, feature in enumerate(self.reducer.term_features):
+            power = int(self.reducer.term_powers[term])
+            with np.errstate(over="ignore", under="ignore"):
+                carried = np.float64(given.get(names[term - power + 1], 1.0)) ** power
+                factor = given.get(names[term], float(carried))
+                size = self.reach[feature] ** power * abs(factor)
+            if self.reach[feature] and not 1 / limits.MAGNITUDE <= size <= limits.MAGNITUDE:
+                raise InputError(self._past_the_limit(feature, power, size))
+            if factor != 1 and self.reach[feature]:
+                factors[names[term]] = factor
+        return tuple((factors | given).items())
 
-
-def _read(request: TableRequest, progress: Progress | None) -> Table:
-    with open_grid(request.data, request.sheet, progress or (lambda done, total: None)) as grid:
-        wanted = [request.target] if request.target else DEFAULT_TARGETS
-        layout = find_layout(grid.head, [*wanted, *request.features], grid.delimiter == " ")
-        selection = select(grid, layout, request.target, request.features)
-        features = tuple(column.name for column in selection.features)
-        if (terms := len(features) * request.degree) > limits.TABLE_TERMS:
-            raise InputError(
-                f"The fit would have {count(terms)} columns, and the limit is {count(limits.TABLE_TERMS)}. "
-                f"Choose fewer with --features{', or lower --degree' * (request.degree > 1)}."
-            )
-        reducer = Reducer(features, selection.target.name, request.degree, not request.no_intercept)
-        rows = RowReader(grid, layout, selection, request.degree)
-        values = _reduce(rows, reducer)
-    if reducer.rows < len(reducer.names):
-        why = f" {rows.remarks()[0]}" if rows.incomplete else ""
-        unknowns = counted(len(reducer.names), "coefficient")
-        raise InputError(
-            f"{counted(reducer.rows, 'row')} cannot settle {unknowns}.{why} "
-            f"Add rows, or choose fewer --features{' or a lower --degree' * (request.degree > 1)}."
+    def _past_the_limit(self, feature: int, power: int, size: float) -> str:
+        name, reach = shortened(self.features[feature]), self.reach[feature]
+        side, limit = ("above", limits.MAGNITUDE) if size > 1 else ("below", 1 / limits.MAGNITUDE)
+        what = "which is" if power == 1 else f"and its power {power} is"
+        factor = number(np.clip(10 ** -np.floor(np.log10(reach)), 1e-30, 1e30))
+        return (
+            f"Column {name} reaches {exact(reach)}, {what} {side} the limit of {number(limit)} "
+            f"in the units asked for. Rescale it, as with --units {name}={factor}."
         )
-    design = reducer.design()
-    if not design.rank:
-        raise InputError("Every feature is all zeros, so there is nothing to fit. Choose other --features.")
-    reading = [
-        *grid.remarks,
-        *layout.remarks,
-        *selection.remarks,
-        *_skips(selection.skipped),
-        *rows.remarks(),
-    ]
-    sentences = tuple(map(plain, reading))
-    return Table(
-        design, features, selection.skipped, rows.dropped, rows.incomplete, sentences, reducer, values
-    )
-
-
-def _reduce(blocks: Iterable[Floats], reducer: Reducer) -> Floats | None:
-    """Feed the reducer, and return all the rows if they are few enough to refine the fit with."""
-    blocks, held, size = iter(blocks), [], 0
-    for block in blocks:
-        held.append(block)
-        if (size := size + len(block) * len(reducer.names)) > limits.REFINED_VALUES:
-            break
-    if not held:
-        return None
-    # The reducer centers on its first batch, so the more of the table that is, the better.
-    values, held = np.vstack(held), []
-    reducer.add(values[:, :-1], values[:, -1])
-    for values in blocks:
-        reducer.add(values[:, :-1], values[:, -1])
-    return values if size <= limits.REFINED_VALUES else None
-
-
-def _skips(skipped: dict[str, str]) -> list[str]:
-    by_reason: dict[str, list[str]] = {}
-    for name, reason in skipped.items():
-        by_reason.setdefault(reason, []).append(name)
-    groups = [f"{listed(names)} ({reason})" for reason, names in by_reason.items()]
-    if len(groups) > 6:
-        groups[5:] = [f"{sum(map(len, list(by_reason.values())[5:]))} more"]
-    return [f"Skipped {'; '.join(groups)}."] * bool(groups)

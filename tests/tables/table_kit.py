@@ -9,6 +9,7 @@ import pytest
 
 from condtui.core import InputError, Settings
 from condtui.core.diagnosis import diagnose
+from condtui.core.tables import TableRequest, table_of
 
 ROOT = Path(__file__).resolve().parents[2]
 HOUSES = ROOT / "docs" / "examples" / "houses.csv"
@@ -37,9 +38,18 @@ def diagnosed(folder, content, **options):
     return diagnose(Settings(data=saved(folder, content), **options))
 
 
-def refusal(folder, content, **options):
+def table_at(path, progress=None, **options):
+    lists = {key: tuple(options.pop(key).split(",")) for key in ("features", "exclude") if key in options}
+    return table_of(TableRequest(str(path), **lists, **options), progress, reread=True)
+
+
+def read(folder, content, **options):
+    return table_at(saved(folder, content), **options)
+
+
+def refusal(folder, content, units=(), **options):
     with pytest.raises(InputError) as caught:
-        diagnosed(folder, content, **options)
+        read(folder, content, **options).column_units(units)
     return str(caught.value)
 
 

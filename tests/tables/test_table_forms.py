@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 from datetime import date
 
 import numpy as np
@@ -9,11 +10,9 @@ import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from table_kit import as_text, diagnosed, noise, refusal, saved
+from table_kit import as_text, noise, read, refusal, saved
 
-from condtui.core import Settings
-from condtui.core.problems import read_table
-from condtui.core.tables import delimited
+from condtui.core.tables import TableRequest, delimited, table_of
 from condtui.core.tables.cells import value_of
 
 NAMES = ["größe", "income", "y"]
@@ -108,9 +107,9 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_table(tmp_path, form):
-    found = diagnosed(tmp_path, FORMS[form])
-    assert [*found.table.features, found.design.target] == NAMES
-    assert found.table.values.tolist() == VALUES
+    found = read(tmp_path, FORMS[form])
+    assert [*found.features, found.design.target] == NAMES
+    assert found.values.tolist() == VALUES
 
 
 @pytest.mark.parametrize(
@@ -130,7 +129,7 @@ def test_every_form_gives_the_same_table(tmp_path, form):
     ],
 )
 def test_nothing_is_dropped_or_retyped_silently(tmp_path, form, remark):
-    assert remark in " ".join(diagnosed(tmp_path, FORMS[form]).table.remarks())
+    assert remark in " ".join(read(tmp_path, FORMS[form]).remarks())
 
 
 def test_the_header_under_settings_is_found_before_a_target_is_named(tmp_path):
@@ -139,66 +138,66 @@ def test_the_header_under_settings_is_found_before_a_target_is_named(tmp_path):
 
 
 def test_a_clean_table_needs_no_remark(tmp_path):
-    assert diagnosed(tmp_path, CLEAN).table.remarks() == []
+    assert read(tmp_path, CLEAN).remarks() == []
 
 
 def test_with_no_header_the_last_column_is_the_target(tmp_path):
-    found = diagnosed(tmp_path, BODY)
-    assert (found.table.features, found.design.target) == (("column1", "column2"), "column3")
-    assert found.table.values.tolist() == VALUES
+    found = read(tmp_path, BODY)
+    assert (found.features, found.design.target) == (("column1", "column2"), "column3")
+    assert found.values.tolist() == VALUES
 
 
 @pytest.mark.parametrize("header", ["2019,2020,y", "0,1,2"])
 def test_names_may_be_numbers(tmp_path, header):
-    found = diagnosed(tmp_path, f"{header}\n{BODY}", target=header[-1])
-    assert found.table.values.tolist() == VALUES
+    found = read(tmp_path, f"{header}\n{BODY}", target=header[-1])
+    assert found.values.tolist() == VALUES
 
 
 @pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "#DIV/0!", " NA "])
 @pytest.mark.parametrize("row", ["{0},5,6", "{0},5,{0}", "1,{0},{0}"])
 def test_rows_with_gaps_are_dropped_and_counted(tmp_path, gap, row):
-    table = diagnosed(tmp_path, f"{HEADER}\n{row.format(gap)}\n{BODY}NA,NA,NA\n").table
+    table = read(tmp_path, f"{HEADER}\n{row.format(gap)}\n{BODY}NA,NA,NA\n")
     assert (table.values.tolist(), table.rows_dropped) == (VALUES, 2)
     assert "Dropped 2 rows with a value missing" in table.remarks()[0]
 
 
 def test_a_gap_in_an_unused_column_costs_no_row(tmp_path):
-    assert diagnosed(tmp_path, CLEAN + "NA,5,6\n", features="income").design.rows == len(VALUES) + 1
+    assert read(tmp_path, CLEAN + "NA,5,6\n", features="income").design.rows == len(VALUES) + 1
 
 
 def test_a_short_row_among_aligned_columns_is_dropped_since_its_gap_could_be_anywhere(tmp_path):
     text = "x  y  z\n1  2  3\n   5  6\n2  7  NA\n\n4  1  1\n"
-    table = diagnosed(tmp_path, text, features="x").table
+    table = read(tmp_path, text, features="x")
     assert (table.values.tolist(), table.rows_dropped) == ([[1, 2], [2, 7], [4, 1]], 1)
 
 
 def test_true_and_false_become_one_and_zero(tmp_path):
-    table = diagnosed(tmp_path, "lift,y\nTrue,1\nFalse,2\nTRUE,4\n").table
+    table = read(tmp_path, "lift,y\nTrue,1\nFalse,2\nTRUE,4\n")
     assert table.values[:, 0].tolist() == [1, 0, 1]
     assert table.remarks() == ["Read true and false as 1 and 0 in lift."]
 
 
 def test_a_number_in_a_workbook_never_takes_the_convention_of_the_text_around_it(tmp_path):
     rows = [["x", "y"], ["1,5", 1], [1.234, 2], ["2,5", 4]]
-    assert diagnosed(tmp_path, workbook(data=rows)).table.values[:, 0].tolist() == [1.5, 1.234, 2.5]
+    assert read(tmp_path, workbook(data=rows)).values[:, 0].tolist() == [1.5, 1.234, 2.5]
 
 
 def test_a_sheet_is_chosen_by_name(tmp_path):
     book = workbook(Old=[["x", "y"], [1, 2], [2, 5]], Latest=ROWS)
-    assert diagnosed(tmp_path, book, sheet="latest").table.values.tolist() == VALUES
+    assert read(tmp_path, book, sheet="latest").values.tolist() == VALUES
     assert "Did you mean Latest?" in refusal(tmp_path, book, sheet="lates")
 
 
 def test_names_match_loosely_and_may_hold_commas(tmp_path):
     a, b, c, y = noise(4)
     columns = {"Weight, kg": a, "Bill length": b, "größe": c, "Price": y}
-    found = diagnosed(tmp_path, columns, target="PRICE", features="weight, kg,bill_length,gro\u0308ße")
-    assert found.table.features == ("Weight, kg", "Bill length", "größe")
+    found = read(tmp_path, columns, target="PRICE", features="weight, kg,bill_length,gro\u0308ße")
+    assert found.features == ("Weight, kg", "Bill length", "größe")
 
 
 def test_every_column_of_the_design_has_its_own_name(tmp_path):
     text = as_text([["x", "x", "x^2", "intercept", "y"], *noise(5).T.tolist()])
-    names = diagnosed(tmp_path, text, degree=2).design.names
+    names = read(tmp_path, text, degree=2).design.names
     assert len(set(names)) == len(names) == 9
 
 
@@ -208,7 +207,7 @@ def test_blocks_may_end_anywhere(tmp_path, monkeypatch, block):
     monkeypatch.setattr(delimited, "_WIDEST_BLOCK", block)
     values = noise(2).T.tolist()
     rows = [["note", "x", "y"], *[["two\nlines, or\nthree", *row] for row in values]]
-    assert diagnosed(tmp_path, as_text(rows)).table.values.tolist() == values
+    assert read(tmp_path, as_text(rows)).values.tolist() == values
     strays = as_text(rows) + '"a,1,2\n"b,3,4\n'
     assert "Line 182 opens a quote" in refusal(tmp_path, strays)
     rows[50][1] = "oops"
@@ -223,7 +222,7 @@ def test_later_blocks_read_as_the_first_does(tmp_path, monkeypatch, spelling):
     monkeypatch.setattr(delimited, "_WIDEST_BLOCK", 200)
     values = (np.abs(noise(2).T) * 1e5).round(2).tolist()
     rows = [["x", "y"], *[[spelling.format(x), y] for x, y in values], ["", 1]]
-    assert diagnosed(tmp_path, as_text(rows)).table.values.tolist() == values
+    assert read(tmp_path, as_text(rows)).values.tolist() == values
     rows[50][0] = spelling.format(1.25).replace("1.25", "1,25")
     assert "Row 51 of column x" in refusal(tmp_path, as_text(rows))
 
@@ -238,20 +237,20 @@ def test_a_unit_may_not_stop_between_blocks(tmp_path, monkeypatch, unit):
 
 def test_the_decimal_mark_may_first_show_far_down(tmp_path):
     text = "x;y\n" + "".join(f"{i};{i % 7}\n" for i in range(1500)) + "0,5;1,25\n"
-    assert diagnosed(tmp_path, text).table.values[-1].tolist() == [0.5, 1.25]
+    assert read(tmp_path, text).values[-1].tolist() == [0.5, 1.25]
 
 
 def test_every_digit_of_a_float_is_read(tmp_path):
     x, y = noise(2, 500) * 10.0 ** np.linspace(-20, 20, 500)
-    assert (diagnosed(tmp_path, {"x": x, "y": y}).table.values == np.c_[x, y]).all()
+    assert (read(tmp_path, {"x": x, "y": y}).values == np.c_[x, y]).all()
 
 
 def test_a_table_is_read_once_whatever_else_changes(tmp_path):
-    first, heard = Settings(data=saved(tmp_path, CLEAN)), []
-    table = read_table(first, lambda done, total: heard.append((done, total)))
+    first, heard = TableRequest(str(saved(tmp_path, CLEAN))), []
+    table = table_of(first, lambda done, total: heard.append((done, total)))
     assert heard[-1] == (len(CLEAN.encode()),) * 2
-    assert read_table(first.change(alpha=0.1, units="income=2")) is table
-    assert read_table(first.change(no_intercept=True)) is not table
+    assert table_of(replace(first, model="linear", keep_rows=True)) is table
+    assert table_of(replace(first, no_intercept=True)) is not table
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -5,35 +5,33 @@ import gzip
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from table_kit import as_text, diagnosed, noise, refusal
+from table_kit import as_text, noise, read, refusal, table_at
 
-from condtui.core import InputError, Settings, limits
-from condtui.core.diagnosis import diagnose
-from condtui.core.diagnosis.document import as_document
+from condtui.core.errors import InputError
+from condtui.core.tables import limits
 
 GOOD = "a,b,y\n1,5,2\n2,3,4\n3,8,5\n4,1,9\n5,2,7\n"
 THOUSANDS = "".join(f"1.{digit}k,{digit}\n" for digit in range(5, 10))
 PIPES = "kind,a,y\nrod,1,2\n{}pipe,2,5\n{}rod,3,4\n{}pipe,4,9\nrod,5,7\nrod,6,8\n"
-WIDE = as_text([[*(f"x{i}" for i in range(limits.TABLE_TERMS + 1)), "y"], [1] * (limits.TABLE_TERMS + 2)])
+WIDE = as_text([[*(f"x{i}" for i in range(limits.TERMS + 1)), "y"], [1] * (limits.TERMS + 2)])
 
 CASES = {
     "empty": ("", {}, "is empty"),
     "blank": ("\n \n,,\n", {}, "is empty"),
     "header alone": ("a,b,y\n", {}, "a header and no rows"),
-    "binary": (bytes(range(256)) * 9, {}, "neither a workbook nor text"),
-    "zeros": (bytes(500), {}, "neither a workbook nor text"),
-    "compressed": (gzip.compress(GOOD.encode(), mtime=0), {}, "unpack it"),
-    "broken workbook": (b"PK\x03\x04" + bytes(99), {}, "as a workbook"),
+    "binary": (bytes(range(256)) * 9, {}, "is not text in UTF-8"),
+    "zeros": (bytes(500), {}, "is not text in UTF-8"),
+    "half a download": (gzip.compress(GOOD.encode(), mtime=0)[:-12], {}, "damaged or cut short"),
+    "broken workbook": (b"PK\x03\x04" + bytes(99), {}, "damaged or cut short"),
     "only text": ("a,y\nred,cat\nblue,dog\n", {}, "no numeric column"),
-    "only a target": ("a,y\nred,1\nblue,2\n", {}, "no numeric column to predict y from"),
-    "text target": ("a,b,y\n1,2,cat\n2,4,dog\n", {}, "Column y has no numbers"),
+    "only a target": ("a,y\nred,1\nblue,2\n", {}, "Skipped a (text that seldom repeats)"),
+    "one class": ("a,y\n1,cat\n2,cat\n", {}, "Column y has one class"),
     "no target": (GOOD.replace("y", "c"), {}, "--target. Choose from a, b and c."),
     "unknown target": (GOOD, {"target": "weight"}, "The columns are a, b and y."),
     "near miss": (GOOD.replace("y", "price"), {"target": "prise"}, "Did you mean price?"),
     "two cases": (GOOD.replace("a,b", "ab,AB"), {"target": "Ab"}, "fits the columns ab and AB"),
     "target as feature": (GOOD, {"features": "a,y"}, "y is the target"),
-    "too few rows": ("a,b,y\n1,2,3\n4,5,7\n", {}, "2 rows cannot settle 3 coefficients"),
-    "too few left": ("a,b,y\n1,2,3\n4,,7\n5,?,7\n", {}, "value missing from b"),
+    "no row left": ("a,b,y\n1,2,\n4,,7\n5,?,7\n", {}, "value missing from b and y"),
     "infinity": (GOOD + "1,-inf,3\n", {}, "Row 7 of column b is infinite"),
     "overflow": (GOOD + "1,1e999,3\n", {}, "Row 7 of column b is infinite"),
     "huge": (GOOD + "1,1e200,3\n", {}, "Row 7 of column b holds 1e200, above the limit"),
@@ -66,10 +64,9 @@ CASES = {
     "spaces in names": ("room size y\n1 2\n2 5\n3 4\n", {}, "Put quotes around names"),
     "sheet of text": (GOOD, {"sheet": "one"}, "not a workbook"),
     "all zeros": ("a,y\n0,1\n0,2\n", {"no_intercept": True}, "all zeros"),
-    "no tolerance": (GOOD, {"tol": 0}, "never stops"),
-    "too wide": (WIDE, {}, f"the limit is {limits.TABLE_TERMS}"),
-    "far too wide": ("1," * limits.TABLE_COLUMNS + "1\n", {}, "Save only the columns"),
-    "endless line": ("1," * limits.ROW_CHARACTERS, {}, "A line is past the limit"),
+    "too wide": (WIDE, {}, f"the limit is {limits.TERMS}"),
+    "far too wide": ("1," * limits.COLUMNS + "1\n", {}, "Save only the columns"),
+    "endless line": ("1," * limits.LINE_CHARACTERS, {}, "A line is past the limit"),
 }
 
 
@@ -78,18 +75,18 @@ def test_the_message_names_the_cause(tmp_path, case):
     content, options, cause = CASES[case]
     message = refusal(tmp_path, content, **options)
     assert cause in message
-    assert len(message) < 200
+    assert len(message.replace(str(tmp_path), "")) < 200
 
 
 @pytest.mark.parametrize(("name", "cause"), [("absent.csv", "No such file"), ("", "directory")])
 def test_a_path_that_is_no_file(tmp_path, name, cause):
     with pytest.raises(InputError, match=cause):
-        diagnose(Settings(data=tmp_path / name))
+        table_at(tmp_path / name)
 
 
 def test_a_column_of_codes_is_skipped_with_its_reason(tmp_path):
     rows = [[f"A/{i}" if i % 3 else i, *row] for i, row in enumerate(noise(2).T.tolist())]
-    table = diagnosed(tmp_path, as_text([["ticket", "x", "y"], *rows])).table
+    table = read(tmp_path, as_text([["ticket", "x", "y"], *rows]))
     assert table.skipped == {"ticket": "a mix of numbers and text such as 'A/1'"}
 
 
@@ -118,8 +115,8 @@ PIECES = [
 @given(st.lists(st.lists(st.sampled_from(PIECES + PIECES[:4] * 6), min_size=1, max_size=4), max_size=9))
 def test_any_text_gives_a_fit_or_a_printable_message(tmp_path, rows):
     try:
-        document = as_document(diagnosed(tmp_path, "\n".join(map(",".join, rows))))
+        design = read(tmp_path, "\n".join(map(",".join, rows))).design
     except InputError as error:
         assert str(error).isprintable()
     else:
-        assert document["rows"] >= document["rank"] > 0
+        assert design.rows >= design.rank > 0

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from table_kit import as_text, diagnosed, noise
+from table_kit import as_text, noise, read
 
 from condtui.core.tables import delimited
 
@@ -18,8 +18,8 @@ def grouped(label, summary):
     return [row for group in GROUPS for row in rows_of(group) + rows_of(summary(group, axis=0), label)]
 
 
-def read(folder, rows):
-    return diagnosed(folder, as_text([["name", "a", "y"], *rows]))
+def shops(folder, rows):
+    return read(folder, as_text([["name", "a", "y"], *rows]), features="a")
 
 
 TOTAL, MEAN = rows_of(VALUES.sum(0), "Grand Total"), rows_of(VALUES.mean(0), "Mean")
@@ -40,11 +40,10 @@ SUMMARIZED = {
 def test_summaries_are_dropped_and_reported(tmp_path, monkeypatch, case, block):
     monkeypatch.setattr(delimited, "HEAD_ROWS", 6)
     monkeypatch.setattr(delimited, "_WIDEST_BLOCK", block)
-    found = read(tmp_path, SUMMARIZED[case])
-    assert found.table.values.tolist() == VALUES.tolist()
-    assert found.table.rows_dropped == len(SUMMARIZED[case]) - len(VALUES)
-    assert "a total, an average" in found.table.remarks()[-1]
-    assert "take out of data" in found.code()
+    found = shops(tmp_path, SUMMARIZED[case])
+    assert found.values.tolist() == VALUES.tolist()
+    assert found.rows_dropped == len(SUMMARIZED[case]) - len(VALUES)
+    assert "a total, an average" in " ".join(found.remarks())
 
 
 @pytest.mark.parametrize("at", [0, 1, 10, 23])
@@ -52,12 +51,12 @@ def test_summaries_are_dropped_and_reported(tmp_path, monkeypatch, case, block):
 def test_a_label_alone_drops_nothing(tmp_path, label, at):
     rows = rows_of(VALUES)
     rows[at][0] = label
-    table = read(tmp_path, rows + TOTAL).table
+    table = shops(tmp_path, rows + TOTAL)
     assert table.values.tolist() == VALUES.tolist()
-    assert f"Kept row {at + 2}, labelled '{label}'" in table.remarks()[-1]
+    assert f"Kept row {at + 2}, labelled '{label}'" in " ".join(table.remarks())
 
 
 def test_a_grade_is_kept_even_where_it_lies_at_the_mean(tmp_path):
     scores = np.random.default_rng(0).integers(1, 6, (200, 2)).tolist()
     rows = [["Average" if 5 <= a + y <= 7 else "Other", a, y] for a, y in scores]
-    assert read(tmp_path, rows).table.values.tolist() == scores
+    assert shops(tmp_path, rows).values.tolist() == scores
