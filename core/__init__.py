@@ -1,10 +1,8 @@
 """The mathematics of condtui, as a library. It knows nothing of terminals."""
 
 from condtui.core.errors import InputError
-from condtui.core.lineup import race
-from condtui.core.optimizer import Optimizer
-from condtui.core.run import Run
+from condtui.core.optimizers import Optimizer
+from condtui.core.runs import Ending, Run, Snapshot, Status, race
 from condtui.core.settings import Settings
-from condtui.core.stopping import Ending, Status
 
-__all__ = ["Ending", "InputError", "Optimizer", "Run", "Settings", "Status", "race"]
+__all__ = ["Ending", "InputError", "Optimizer", "Run", "Settings", "Snapshot", "Status", "race"]

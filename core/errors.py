@@ -1,6 +1,7 @@
 """The one error that bad input raises, whichever door it came through."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 from condtui.core.text import plain
@@ -19,3 +20,14 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     by_folded = {choice.casefold(): choice for choice in choices}
     close = get_close_matches(word.casefold()[:200], by_folded, n=1)
     return f" Did you mean {by_folded[close[0]]}?" if close else ""
+
+
+@contextmanager
+def blamed_on(culprit: str) -> Iterator[None]:
+    """Name a user's own code as the cause of whatever it raises."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{culprit} raised {type(error).__name__}: {error}") from error

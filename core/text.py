@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import ROUND_DOWN, Context
 
 # C0 and C1 controls, line separators, bidirectional overrides and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -23,6 +24,11 @@ def number(value: float, digits: int = 4) -> str:
         return f"{rounded:.{max(digits, 5)}g}"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{mantissa.rstrip('0').rstrip('.') if '.' in mantissa else mantissa}e{int(exponent)}"
+
+
+def rounded_down(value: float, digits: int = 4) -> float:
+    """For a step size or its limit, which rounding up could make unsafe."""
+    return float(Context(digits, ROUND_DOWN).create_decimal(repr(float(value))))
 
 
 def exact(value: float) -> str:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.methods import Method
-from condtui.core.modes import one_step
+from condtui.core.closed_form.modes import one_step
+from condtui.core.optimizers import Method
 
 
 def textbook_steps(method: Method, kappa: float, alpha_L: Floats, beta: Floats, log_goal: float) -> Floats:
@@ -27,6 +27,6 @@ def textbook_steps(method: Method, kappa: float, alpha_L: Floats, beta: Floats, 
 
 def optimum(method: Method, kappa: float) -> tuple[float, float]:
     """The tuned α·L and β."""
-    assert method.tuning and method.tuned_beta
+    assert method.theory and method.tuned_beta
     beta = method.tuned_beta(kappa)
-    return method.tuning.alpha(1, 1 / kappa, beta), beta
+    return method.theory.alpha(1, 1 / kappa, beta), beta

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from condtui.core.lineup import arrival, recipe_for
-from condtui.core.problems import with_kappa
+from condtui.core.problems import objective_of
+from condtui.core.runs import arrival, recipe_for
 from condtui.core.settings import Settings
 
 # A method with no forecast is followed for this many steps at each κ.
@@ -19,9 +19,11 @@ def steps_against_kappa(settings: Settings, basis: str, decades: int) -> Iterato
     found: dict[str, Points] = dict.fromkeys(settings.method, ())
     recipes = {method: recipe_for(settings, basis, method) for method in settings.method}
     for kappa in np.logspace(0, decades, 13).tolist():
-        bowl = with_kappa(settings, basis, kappa)
+        objective = objective_of(
+            settings.change(kappa=kappa), "custom" if "custom" in settings.bases else basis
+        )
         for method, recipe in list(recipes.items()):
-            trial = arrival(replace(recipe, quadratic=bowl, alpha=None, beta=None), TRIAL_STEPS)
+            trial = arrival(replace(recipe, objective=objective, alpha=None, beta=None), TRIAL_STEPS)
             run = yield from trial
             if run.converged:
                 found = found | {method: (*found[method], (kappa, max(run.reached, 1)))}

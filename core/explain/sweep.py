@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from condtui.core import limits, network
-from condtui.core.bases import BASES
+from condtui.core import limits
 from condtui.core.explain.scaling import Points
 from condtui.core.fitting.design import rescaled
 from condtui.core.names import shortened
-from condtui.core.problems import design_of, quadratic_of, units_of
-from condtui.core.quadratic import Quadratic
+from condtui.core.objectives.bases import BASES
+from condtui.core.objectives.quadratic import Quadratic
+from condtui.core.problems import objective_of, units_of
 from condtui.core.settings import Settings
 
 
@@ -29,10 +29,17 @@ class Sweep:
 
 
 def _by_units(settings: Settings, column: str, factor: float) -> dict[str, Quadratic]:
-    design = design_of(settings, "raw")
-    assert design is not None
+    fit = objective_of(settings, "raw").fit
+    assert fit is not None
+    design = fit.design
     scaled = rescaled.__wrapped__(design, ((column, factor),))
     return {"raw": BASES["raw"](scaled, None), "standardized": BASES["standardized"](scaled, None)}
+
+
+def quadratic_of(settings: Settings, basis: str) -> Quadratic:
+    bowl = objective_of(settings, basis).at_minimum
+    assert bowl is not None
+    return bowl
 
 
 def _by_angle(settings: Settings, column: str, angle: float) -> dict[str, Quadratic]:
@@ -41,7 +48,7 @@ def _by_angle(settings: Settings, column: str, angle: float) -> dict[str, Quadra
 
 
 def _by_depth(settings: Settings, column: str, depth: float) -> dict[str, Quadratic]:
-    return {kind: quadratic_of(settings.change(depth=depth), kind) for kind in network.LAYERS}
+    return {kind: quadratic_of(settings.change(depth=depth), kind) for kind in settings.bases}
 
 
 def sweep_for(settings: Settings, column: str) -> Sweep:

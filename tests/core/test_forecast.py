@@ -12,7 +12,7 @@ from pytest import approx
 
 from condtui.core import Settings, Status, race
 from condtui.core.methods import METHODS
-from condtui.core.modes import Modes
+from condtui.core.closed_form.modes import Modes
 
 
 def random_run(seed):

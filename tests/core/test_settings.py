@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from condtui.core import InputError, Settings, race
 from condtui.core.options import OPTIONS
 from condtui.core.text import exact, factor, number
-from condtui.core.values import StepSize
+from condtui.core.options.values import StepSize
 from condtui.tui.commands.root import condtui
 
 NEAR_MISSES = st.text("0123456789.,eE+-/L=^t _naif\0\x1b²−", max_size=12)

@@ -2,7 +2,7 @@
 
 import click
 
-from condtui.core.options import OPTIONS
+from condtui.core.settings import OPTIONS
 from condtui.core.settings import Settings
 from condtui.tui.alphabet import unicode_output
 from condtui.tui.commands.options import json_flag, with_options

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from condtui.core.checks import recount
+from condtui.core.explain.recount import recount
 from condtui.core.text import exact, number
 from condtui.tui.commands.options import json_flag
 from condtui.tui.commands.output import aligned, say, say_json

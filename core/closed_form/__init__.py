@@ -1,0 +1,1 @@
+"""What a linear method does on a quadratic, worked out without stepping."""

@@ -1,0 +1,1 @@
+"""Losses to descend. `objective.py` says what each must offer."""

@@ -1,0 +1,19 @@
+"""Newton's method, which pays a linear solve at every step to be rid of κ."""
+
+from typing import Any
+
+from condtui.core.objectives.objective import Coordinates
+from condtui.core.optimizers.line_searches import backtrack
+from condtui.core.optimizers.method import Method, State, zeros
+
+
+def newton(state: State, oracle: Coordinates, alpha: Any, beta: Any) -> State:
+    """w ← w − H⁻¹g, halved until the loss falls enough"""
+    position, solves = state
+    slope = oracle.gradient(position)
+    return backtrack(oracle, position, slope, oracle.solve(position, slope)), solves + 1
+
+
+NEWTON = Method(
+    "newton", "Newton", newton, zeros(scalars=1), has_alpha=False, needs_hessian=True, work_unit="solve"
+)

@@ -1,0 +1,95 @@
+"""A user's own table."""
+
+from functools import lru_cache
+from pathlib import Path
+
+from condtui.core.arrays import Floats
+from condtui.core.errors import InputError
+from condtui.core.objectives.bases import BASES
+from condtui.core.objectives.fit import Dataset
+from condtui.core.options import Option, OptionValues, values
+from condtui.core.options.values import list_of, one_of
+from condtui.core.problems import common
+from condtui.core.problems.linear_model import THREE_BASES, WITH_COEFFICIENTS, model_remarks, objective_in
+from condtui.core.problems.problem import QUADRATIC_PANES, Problem, Traits
+from condtui.core.progress import Progress
+from condtui.core.tables import Table, TableRequest, table_of
+from condtui.core.text import plain
+
+_GROUP = "Your own table"
+# fmt: off
+_OPTIONS = (
+    Option("data", values.source, "", "FILE", "Fit this table: text, a workbook, Parquet or numpy.", _GROUP),
+    Option("target", values.text, None, "COLUMN",
+           "The column to predict. Default: y or target, or the last if there is no header.", _GROUP),
+    Option("features", list_of(values.text), (), "A,B", "The columns to predict from. Default: all others.",
+           _GROUP),
+    Option("exclude", list_of(values.text), (), "A,B", "Columns to leave out.", _GROUP),
+    Option("model", one_of(("linear", "logistic")), None, "NAME",
+           "linear or logistic. Default: logistic for a target with two values or text labels.", _GROUP),
+    Option("no-intercept", values.flag, False, "", "Fit without a constant term.", _GROUP),
+    Option("sheet", values.text, None, "NAME", "The sheet of a workbook.", _GROUP),
+)
+# fmt: on
+
+
+def read_table(values: OptionValues, progress: Progress | None = None, reread: bool = False) -> Table:
+    """The table that the options name, read only once."""
+    request = TableRequest(
+        data=values.data,
+        target=values.target,
+        features=values.features,
+        exclude=values.exclude,
+        degree=values.degree,
+        no_intercept=values.no_intercept,
+        sheet=values.sheet,
+        model=values.model,
+        keep_rows=any(values.batch_size) or "sgd" in values.method,
+    )
+    return table_of(request, progress, reread)
+
+
+@lru_cache(maxsize=2)
+def dataset_of(table: Table) -> Dataset:
+    def rows() -> Floats:
+        assert table.values is not None, "the request asks for the rows wherever they are needed"
+        return table.values
+
+    return Dataset(table.design, rows, tuple(map(str, table.classes)))
+
+
+def _traits(values: OptionValues) -> Traits:
+    if not values.data:
+        raise InputError("The table problem needs --data FILE.")
+    if not values.degree:
+        raise InputError("degree must be at least 1 for a table.")
+    title = plain(Path(values.data).name) if isinstance(values.data, str) else "your data"
+    return Traits(title, (*QUADRATIC_PANES, "fit", "columns", "drift"), WITH_COEFFICIENTS)
+
+
+def _remarks(values: OptionValues) -> list[str]:
+    table = read_table(values)
+    return [*table.remarks(), *model_remarks(dataset_of(table), values)]
+
+
+TABLE = Problem(
+    "table",
+    lambda values, basis, ridge: objective_in(dataset_of(read_table(values)), values, basis, ridge),
+    _traits,
+    (
+        common.KAPPA,
+        *_OPTIONS,
+        common.DEGREE,
+        common.UNITS,
+        common.RIDGE,
+        common.BATCH_SIZE,
+        common.SEED,
+        common.LOSS,
+        common.START,
+    ),
+    tuple(BASES),
+    defaults=lambda given: {"basis": THREE_BASES, "stop": "weights"},
+    remarks=_remarks,
+    implied_by="data",
+    swept="units",
+)

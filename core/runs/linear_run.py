@@ -1,0 +1,238 @@
+"""A run of a linear method on a quadratic, which is forecast and jumped through its closed form."""
+
+import math
+from collections.abc import Generator, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from condtui.core import limits
+from condtui.core.arrays import Floats, Ints
+from condtui.core.closed_form.crossing import CrossingSearch, Readings
+from condtui.core.closed_form.modes import Modes
+from condtui.core.objectives.least_squares import ErrorCoordinates
+from condtui.core.objectives.quadratic import EXACT_KAPPA
+from condtui.core.optimizers.optimizer import Stretch
+from condtui.core.runs.history import Samples, spread_steps
+from condtui.core.runs.recipe import Recipe, Status
+from condtui.core.runs.run import DIVERGED, TRAIL, Run
+from condtui.core.text import exact, number, rounded_down
+
+# Runs up to this long are also stepped, so that their count is a measurement beside the forecast.
+STEPPED = 20_000
+# Values that a search may evaluate before it settles for a bound.
+_FORECAST_EFFORT, _SETTLING_EFFORT = 30_000_000, 3_000_000
+# When κ is past double precision, longer forecasts would describe rounding and not the method.
+_UNRESOLVED_HORIZON = 10**8
+_ROUNDING = 5e-16
+_BELOW_ONE = math.nextafter(1, 0)
+
+
+class LinearRun(Run):
+    closed_form = True
+    alpha: float
+    modes: Modes
+    coordinates: ErrorCoordinates
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe)
+        theory, tuned_beta, felt = self.method.theory, self.method.tuned_beta, self.coordinates.felt
+        assert theory is not None
+        self._theory = theory
+        if tuned_beta:
+            self.beta = min(tuned_beta(felt.kappa), _BELOW_ONE) if recipe.beta is None else recipe.beta
+        tuned = min(theory.alpha(felt.L, felt.m, self.beta), self.edge * (1 - 2 * _ROUNDING))
+        self.alpha = recipe.alpha.resolve(felt.L) if recipe.alpha else tuned
+        self.on_edge = self._side(self.alpha, self.beta) == 0
+        self.modes = Modes(self.method, felt.eigenvalues, self.alpha, self.beta)
+        self.factors = self.modes.factors
+        self.curve = Readings(self.modes, self.coordinates, self.criterion)
+        self.approximate = felt.kappa > EXACT_KAPPA * (1 + 1e-9)
+        self._horizon = limits.STEPS if felt.resolved and not self.on_edge else _UNRESOLVED_HORIZON
+        self._samples: Samples | None = None
+        self._first: int | None = None
+        self._settles: int | None = None
+        self.log_rate = float(self.modes.log_rates.max())
+        if self.tol and self.log_rate < 0 and felt.resolved and not self.on_edge:
+            fall = math.log(self.tol / max(self.criterion.first, 1))
+            self.textbook = math.ceil(fall / (self.log_rate * (2 if self.criterion.on_loss else 1)))
+
+    @property
+    def edge(self) -> float:
+        return self._theory.edge(self.beta) / self.coordinates.felt.L
+
+    def _side(self, alpha: float, beta: float) -> int:
+        """−1 inside the edge of stability, 0 on it, and 1 beyond."""
+        excess = alpha / (self._theory.edge(beta) / self.coordinates.felt.L) - 1
+        return 0 if abs(excess) <= _ROUNDING else 1 if excess > 0 else -1
+
+    @property
+    def unstable(self) -> bool:
+        return self._side(self.alpha, self.beta) > 0
+
+    @property
+    def forecast(self) -> int | None:
+        self.prepare(0)
+        return self._first
+
+    @property
+    def settling_forecast(self) -> int | None:
+        self.prepare(0)
+        return self._settles
+
+    def _search(self, level: float, above: bool, origin: int, end: int) -> CrossingSearch:
+        return CrossingSearch(self.curve, level, above, origin, end)
+
+    def _explore(self) -> Iterator[None]:
+        ends_within = self.curve.at(np.array([self._horizon - 1, self._horizon])).max() <= self.tol
+        if self.tol and ends_within:
+            yield from self._find_crossings()
+        if self._settles is not None and self.recipe.max_steps is None:
+            self.limit = limits.STEPS
+        status, step = (
+            (Status.CONVERGED, self._settles) if self._settles is not None else (yield from self._failure())
+        )
+        if step is None or step > self.limit:
+            self._end(Status.STEP_LIMIT, self.limit, stepped=False)
+        else:
+            first = self._first if status is Status.CONVERGED and self._first is not None else step
+            self._end(status, first, step, stepped=False)
+        yield
+        yield from self._recount()
+
+    def _find_crossings(self) -> Iterator[None]:
+        falling = self._search(self.tol, False, 0, self._horizon)
+        for _ in falling:
+            if falling.effort > _FORECAST_EFFORT:
+                break
+            yield
+        self._first = self._settles = falling.cursor if falling.found else None
+        if falling.found and not self.beta and self.curve.orthogonal and not self.unstable:
+            return  # every direction shrinks at every step, so there is no way back out
+        leaving = self._search(self.tol, True, self._horizon, falling.cursor)
+        for _ in leaving:
+            if leaving.effort > _SETTLING_EFFORT and not leaving.found:
+                self.settling_is_exact = False
+                break
+            yield
+        self._settles = leaving.cursor + 1
+
+    def _failure(self) -> Generator[None, None, tuple[Status, int | None]]:
+        """How a run ends that will not settle, whether or not it dips within the tolerance on the way."""
+        if self.unstable:
+            rising = self._search(DIVERGED * max(self.criterion.first, 1), True, 0, self._horizon)
+            yield from rising
+            return Status.DIVERGED, rising.cursor if rising.found else None
+        felt = self.coordinates.felt
+        if not self.tol or (self.alpha and not (self.on_edge and felt.resolved)):
+            return Status.STEP_LIMIT, None
+        # The directions on the edge never shrink, and with α = 0 none does.
+        stuck = (felt.eigenvalues >= felt.L * (1 - 1e-12)) | (not self.alpha)
+        level = float(
+            self.criterion.read(self.coordinates, self._positions(np.array([self._horizon])) * stuck)[0]
+        )
+        falling = self._search(1.05 * level, False, 0, min(self._horizon, self.limit))
+        if level > self.tol:
+            yield from falling
+        self.level = level if falling.found else None
+        return Status.STALLED, max(20, 2 * falling.cursor) if falling.found else None
+
+    def _recount(self) -> Iterator[None]:
+        """Measure a short run by plain stepping. It can differ from the forecast by one step at a tie."""
+        ending = self.ending
+        assert ending is not None
+        if self.reached > STEPPED:
+            return
+        optimizer, parts = (
+            self.optimizer(),
+            [self.criterion.read(self.coordinates, self.coordinates.start[None])],
+        )
+        while optimizer.step < self.reached + 2:
+            positions = optimizer.walk(
+                min(self.block_size(optimizer.step), self.reached + 2 - optimizer.step)
+            )[0]
+            parts.append(self.criterion.read(self.coordinates, positions))
+            yield
+        readings = np.concatenate(parts)
+        if ending.status is Status.CONVERGED:
+            if (within := readings <= self.tol)[-1]:
+                settles = len(within) - int(within[::-1].argmin()) if not within.all() else 0
+                self._end(Status.CONVERGED, int(within.argmax()), settles)
+        elif ending.status is Status.DIVERGED:
+            if (beyond := ~(readings <= DIVERGED * max(self.criterion.first, 1))).any():
+                self._end(Status.DIVERGED, int(beyond.argmax()))
+        else:
+            self._end(ending.status, ending.step)
+
+    @cached_property
+    def typed_settings(self) -> tuple[str, str]:
+        """The fewest digits that end the run as it ends now. Beside the edge, that is many more than four."""
+        self.prepare(0)
+        given, felt = self.recipe.alpha, self.coordinates.felt
+        if given and self.on_edge:
+            return str(given), exact(self.beta)
+        # Each trial solves every direction again, so a wide problem starts from as many digits as it may need.
+        fewest = (
+            4
+            if len(felt.eigenvalues) <= 32
+            else min(17, 5 + len(str(self.reached)) + len(str(int(felt.kappa))))
+        )
+        for digits in range(fewest, 17):
+            alphas = (
+                [self.alpha]
+                if given and not given.over_L
+                else [float(number(self.alpha, digits)), rounded_down(self.alpha, digits)]
+            )
+            beta = float(number(self.beta, digits)) if self.recipe.beta is None else self.beta
+            for alpha in dict.fromkeys(alphas):
+                if beta < 1 and all(self._ends_alike(alpha, each) for each in {beta, self.beta}):
+                    return exact(alpha), exact(beta)
+        return exact(self.alpha), exact(self.beta)
+
+    def _ends_alike(self, alpha: float, beta: float) -> bool:
+        """Whether these settings stay on this side of the edge, and cross each level where the run does."""
+        if self._side(alpha, beta) != self._side(self.alpha, self.beta):
+            return False
+        assert self.ending is not None
+        diverged = self.ending.status is Status.DIVERGED
+        level = DIVERGED * max(self.criterion.first, 1) if diverged else self.tol
+        crossings = {self.reached} if diverged else {self._first, self._settles} - {None}
+        steps = [edge for step in crossings if step for edge in self._same_count(step)]
+        # Between the two crossings and past them, a swing that only just stays inside may no longer do so.
+        if self.beta and self._settles:
+            steps += range(self._settles, self._settles + min(self._settles, 64))
+        steps = np.array([*steps, self._horizon])
+        modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
+        theirs = Readings(modes, self.coordinates, self.criterion).at(steps)
+        return bool(np.array_equal(theirs <= level, self.curve.at(steps) <= level))
+
+    def _same_count(self, step: int) -> tuple[int, int]:
+        """The last step before those that are shown as this count, and the last that is."""
+        if not self.count_text(step).startswith("≈") or step < 100_000:
+            return step - 1, step
+        grain = 10 ** (len(str(step)) - 3)
+        shown = round(step / grain) * grain
+        return min(step - 1, shown - grain // 2), max(step, shown + grain // 2 - 1)
+
+    def _positions(self, steps: Ints) -> Floats:
+        with np.errstate(over="ignore"):
+            return self.modes.at(steps) * self.coordinates.start
+
+    def trail(self, step: int) -> Floats:
+        return self._positions(np.arange(max(0, step - TRAIL), step + 1))
+
+    def blocks(self) -> Iterator[tuple[Ints, Floats]]:
+        size = max(1, 20_000 // self.curve.size)
+        for first in range(0, self.reached + 1, size):
+            steps = np.arange(first, min(first + size, self.reached + 1))
+            yield steps, self._positions(steps)
+
+    def samples(self) -> Samples:
+        self.prepare(0)
+        if self._samples is None or self._samples.steps[-1] != self.reached:
+            steps = spread_steps(self.reached, max(280, min(2400, 100_000 // self.curve.size)))
+            positions = self._positions(steps)
+            self._samples = self.sampled(
+                steps, Stretch(positions), self.criterion.read(self.coordinates, positions)
+            )
+        return self._samples
