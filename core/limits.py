@@ -1,4 +1,4 @@
-"""Every size limit. Input past one is refused at once."""
+"""The size limits, but for those of tables. Input past one is refused at once."""
 
 DEGREE = 30
 POINTS = 10_000_000
@@ -17,16 +17,6 @@ DIFFERENCED_WEIGHTS = 200
 TRACE_VALUES = 200_000_000
 # Scales, factors, noise and starts stay inside 1/MAGNITUDE to MAGNITUDE, so that no square overflows.
 MAGNITUDE = 1e30
-
-# Tables. Delimited text may have any number of rows.
-TABLE_TERMS = 1000  # features × degree
-TABLE_COLUMNS = 20_000  # in the file, used or not
-ROW_CHARACTERS = 1_000_000
-WORKBOOK_BYTES = 200_000_000
-# A table's values and their powers stay inside 1/TABLE_MAGNITUDE to TABLE_MAGNITUDE.
-TABLE_MAGNITUDE = 1e45
-# Up to this many rows × terms, the rows are kept so that the coefficients can be refined.
-REFINED_VALUES = 1_000_000
 
 LECTURE_BYTES = 2_000_000
 SCENES = 500

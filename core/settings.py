@@ -40,7 +40,7 @@ _OF_EVERY_RUN = by_key(
            f"{', '.join(_BASES[5:])}.", "Start here"),
     Option("method", list_of(_method), ("gd",), "A,B", ", ".join(METHODS) + ".", "Start here"),
     Option("alpha", numbers_of(or_none(step_size, "tuned")), (None,), "SIZE,…",
-           "Step size: a number, a multiple such as 1/L, or tuned (default). A list races them.", "Start here"),
+           "Step size: a number, a multiple such as 1/L, or tuned (default). Lists race.", "Start here"),
     Option("beta", numbers_of(or_none(real(0, 1, below=True), "tuned")), (None,), "B,…",
            "Momentum in [0, 1), or tuned (default). Adds heavy-ball unless --method is given.", "Start here"),
     Option("schedule", list_of(one_of(SCHEDULES)), ("constant",), "A,B",

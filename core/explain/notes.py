@@ -47,7 +47,7 @@ def obstacle(run: Run) -> str | None:
 
 def shortfall(run: Run) -> str | None:
     """Where a run that has ended short of the tolerance was left."""
-    if not (run.ending and run.tol and run.alpha != 0):
+    if not (run.ending and run.tol and run.alpha != 0) or run.on_edge:
         return None
     if run.level is not None:
         floor = f" (forecast: {number(run.floor_reading, 2)})" if run.floor_reading else ""
@@ -58,7 +58,7 @@ def shortfall(run: Run) -> str | None:
     left = f"{run.recipe.stop} is at {number(run.reading(run.reached), 2)} after {counted(run.reached)}"
     if run.reached < run.limit:
         return f"It crawls: {left}, too slow to arrive within {count(run.limit)}. --max-steps makes it go on."
-    return f"It did not settle: {left}."
+    return f"It had not settled when it was stopped: {left}."
 
 
 def passing_through(run: Run) -> str | None:
@@ -76,7 +76,7 @@ def passing_through(run: Run) -> str | None:
 
 
 def weak_search(run: Run) -> str | None:
-    if not run.search_arrived and run.tol and not run.recipe.batch_size:
+    if not (run.search_arrived or run.converged or run.recipe.batch_size) and run.tol:
         return "The search for α stopped short of the tolerance, so another α may do better."
     return None
 

@@ -43,7 +43,7 @@ def _stepped(**options: object) -> int | None:
 
 def _kappa(basis: str = "raw", **options: object) -> float | None:
     bowl = _run(basis=basis, **options).quadratic
-    return bowl and bowl.kappa
+    return bowl.kappa if bowl else None
 
 
 def _solved(**options: object) -> tuple[Floats, float]:
@@ -90,7 +90,7 @@ def _elsewhere() -> Iterator[Claim]:
     yield Claim("units, t × 1e6: κ once standardized", 60.813, _kappa("standardized", units="t=1e6"), 5e-4)
     for angle, kappa, steps in ((0, 1, 1), (45, 100, 691)):
         felt = _run(kappa=100, angle=angle, method="jacobi").coordinates.felt
-        yield Claim(f"Jacobi at {angle}°: preconditioned κ", kappa, felt and felt.kappa, 1e-9)
+        yield Claim(f"Jacobi at {angle}°: preconditioned κ", kappa, felt.kappa if felt else None, 1e-9)
         yield Claim(f"Jacobi at {angle}°: steps", steps, _stepped(kappa=100, angle=angle, method="jacobi"))
 
 
@@ -137,7 +137,7 @@ def _curved() -> Iterator[Claim]:
         yield Claim(f"logistic, {basis}: steps at 1/L", steps, _stepped(basis=basis, alpha="1/L", **logistic))
         yield Claim(f"logistic, {basis}: Newton steps", 4, _stepped(basis=basis, method="newton", **logistic))
     start = _run(method="newton", **valley).at(0).curvature
-    yield Claim("Rosenbrock: κ at the start", 63.7, start and start.kappa, 0.05)
+    yield Claim("Rosenbrock: κ at the start", 63.7, start.kappa if start else None, 0.05)
     yield Claim("Rosenbrock: κ at the minimum", 2508.01, _kappa(**valley), 5e-3)
     for method, steps in (("gd", 11_095), ("heavy-ball", 1005), ("newton", 19)):
         yield Claim(

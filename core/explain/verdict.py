@@ -77,7 +77,7 @@ def _noise_state(run: Run, step: int) -> str:
     """Whether κ or the noise is holding a minibatch run back."""
     floor = f" near {number(run.floor_reading, 2)}" if run.floor_reading else ""
     if run.recipe.schedule != "constant":
-        return f"Its batches make it jitter, and α, now {number(run.alpha_at(step) or 0, 2)}, shrinks the jitter."
+        return "Its batches make it jitter, and the jitter shrinks as α decays."
     if noise_dominates(run, step):
         return (
             f"Noise holds it back now, and not κ: it hovers at a floor{floor}. "
@@ -126,7 +126,7 @@ def _habits(run: Run, directions: Directions) -> list[_Habit]:
         members = np.array([each is kind for each in kinds])
         held, measure = max(((parts * members, name) for parts, name in measures), key=lambda p: p[0].sum())
         habits.append(_Habit(float(held.sum()), kind, held, measure))
-    paces = {kinds[index] for index in np.flatnonzero(pacing)}
+    paces = {kinds[index] for index in np.flatnonzero(pacing).tolist()}
     habits.sort(key=lambda habit: (habit.total > 0.5, habit.kind in paces, habit.total), reverse=True)
     return [habit for habit in habits[:2] if habit.total >= 0.005 or (habit.total and habit.kind in paces)]
 

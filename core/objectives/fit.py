@@ -110,7 +110,7 @@ class Fit:
 
     @cached_property
     def _to_raw(self) -> Floats:
-        return np.linalg.inv(self.design.factor[:, list(self.design.independent)])
+        return np.asarray(np.linalg.inv(self.design.factor[:, list(self.design.independent)]), float)
 
     @cached_property
     def _truth(self) -> Floats:

@@ -120,7 +120,7 @@ class LogLoss(SmoothLoss):
 
     @cached_property
     def _spread(self) -> Floats:
-        return np.kron(np.eye(self._logits), self._basis.factor)
+        return np.asarray(np.kron(np.eye(self._logits), self._basis.factor), float)
 
     def hessian(self, weights: Floats) -> Floats:
         hessian = self._spread.T @ self._orthonormal_hessian(weights) @ self._spread

@@ -76,8 +76,10 @@ def minimize(data: Dataset, factor: Floats, penalty: Floats) -> LogisticMinimum:
     weights = np.zeros(len(ridge))
     loss, slope, hessian = penalized(weights)
     for _ in range(_MOST_ROUNDS):
-        step = downhill_solve(hessian, slope).reshape(count, -1)
-        step = (step - step.mean(axis=0) if count > 1 else step).ravel()  # a shift of all logits does nothing
+        parts = downhill_solve(hessian, slope).reshape(count, -1)
+        step = (
+            parts - parts.mean(axis=0) if count > 1 else parts
+        ).ravel()  # a shift of all logits does nothing
         promised, moved = float(slope @ step), float(np.linalg.norm(spread @ step))
         if promised < 1e-13 * max(loss, 1e-2):
             # At a minimum the steps vanish with the gains. On the way to none they keep their length.

@@ -97,7 +97,7 @@ class Coordinates(ABC):
 
     @abstractmethod
     def safe_L(self, batch_size: int | None) -> float | None:
-        """An L whose reciprocal is a safe step everywhere, for batches of this size; None if none is known."""
+        """An L whose reciprocal is a safe step everywhere for batches of this size, if one is known."""
 
     @abstractmethod
     def weights(self, positions: Floats) -> Floats: ...
@@ -163,7 +163,7 @@ class Objective(ABC):
 
     def curvature(self, weights: Floats) -> Curvature | None:
         bowl = self.bowl_at(weights)
-        return bowl and Curvature.of(bowl)
+        return Curvature.of(bowl) if bowl else None
 
     def layers(self, weights: Floats) -> LayerSizes | None:
         return None
@@ -184,7 +184,7 @@ class Objective(ABC):
 
 
 class Plane:
-    """Where a valley is drawn: in the weights if there are two, else along the flattest and steepest direction."""
+    """Where a valley is drawn: in two weights themselves, or along the flattest and steepest direction."""
 
     def __init__(self, objective: Objective) -> None:
         self._objective, self._bowl = objective, objective.at_minimum

@@ -15,7 +15,7 @@ from condtui.core.text import number
 
 # fmt: off
 _OPTIONS = (
-    Option("scale", real(common.SMALL, common.LARGE), 1.0, "S", "Multiplies every eigenvalue (1).", "The bowl",
+    Option("scale", real(common.SMALL, common.LARGE), 1.0, "S", "Multiplies each eigenvalue (1).", "The bowl",
            stops=round_values(-6, 6, (1,)), logarithmic=True),
     Option("angle", real(-360, 360), 0.0, "DEGREES", "Turns the flattest-steepest plane (0).", "The bowl",
            stops=range(0, 91, 5)),

@@ -21,12 +21,13 @@ BATCH_SIZE = Option("batch-size", list_of(or_none(whole(1, limits.POINTS), "all"
                     "Rows a step, drawn with replacement, or all (default).", "Training",
                     stops=(1, 2, 4, 8, 16, 32, 64, 128, 256), logarithmic=True, unset="all")
 LOSS = Option("loss", one_of(LOSSES), "half-mse", "SCALE",
-              "half-mse (default), mse or sse, as in your training script.", "Training", choices=tuple(LOSSES))
+              "half-mse (default), mse or sse, as in your training script.", "Training",
+              choices=tuple(LOSSES))
 DEGREE = Option("degree", whole(0, limits.DEGREE), 1, "N", "Highest power: 2 for the fit, 1 for a table.",
                 "Fits", stops=range(16))
 POINTS = Option("points", whole(1, limits.POINTS), 100, "N", "Points: 100 for the fit, 200 for logistic.",
                 "Fits", stops=round_values(1, 5), logarithmic=True)
-SEED = Option("seed", whole(0, 2**32 - 1), 5, "N", "Seed of random data, weights and batches (5).", "Training",
+SEED = Option("seed", whole(0, 2**32 - 1), 5, "N", "Seed of data, weights and batches (5).", "Training",
               stops=range(21))
 UNITS = Option("units", values.units, (), "COLUMN=FACTOR", "Rescale a column: t=1000.", "Fits", repeats=True)
 START = Option("start", list_of(values.signed_size, distinct=False), (), "X,Y",

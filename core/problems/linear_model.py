@@ -21,7 +21,7 @@ WITH_COEFFICIENTS = ("loss", "distance", "weights")
 
 def objective_in(data: Dataset, values: OptionValues, basis: str, ridge: float) -> Objective:
     kappa = values.kappa if basis == "custom" else None
-    return linear_model(in_units(data, values.units), basis, ridge, values.loss, kappa, values.start)
+    return linear_model(data, basis, ridge, values.loss, kappa, values.start)
 
 
 @lru_cache(maxsize=4)
@@ -55,7 +55,7 @@ def linear_model(
 
 def model_remarks(data: Dataset, values: OptionValues) -> list[str]:
     found = []
-    if data.classes and 0 in values.ridge and unpenalized_minimum(in_units(data, values.units)).separable:
+    if data.classes and 0 in values.ridge and unpenalized_minimum(data).separable:
         found.append(SEPARABLE)
     if any(values.ridge) and len(values.basis) > 1:
         found.append("A ridge penalizes each basis's own weights, so the bases no longer reach one answer.")

@@ -10,7 +10,13 @@ from condtui.core.objectives.bases import BASES
 from condtui.core.objectives.fit import Dataset
 from condtui.core.options import OptionValues
 from condtui.core.problems import common
-from condtui.core.problems.linear_model import THREE_BASES, WITH_COEFFICIENTS, model_remarks, objective_in
+from condtui.core.problems.linear_model import (
+    THREE_BASES,
+    WITH_COEFFICIENTS,
+    in_units,
+    model_remarks,
+    objective_in,
+)
 from condtui.core.problems.problem import Problem, Traits
 from condtui.core.text import counted
 
@@ -29,7 +35,7 @@ def _dataset(points: int, seed: int) -> Dataset:
 
 
 def _data(values: OptionValues) -> Dataset:
-    return _dataset(values.points, values.seed)
+    return in_units(_dataset(values.points, values.seed), values.units)
 
 
 def _traits(values: OptionValues) -> Traits:

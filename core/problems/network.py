@@ -30,13 +30,13 @@ _TRAINS = ("last", "all")
 
 # fmt: off
 _OPTIONS = (
-    Option("train", one_of(_TRAINS), "last", "WHAT", "last (default) fits the read-out; all trains every weight.",
+    Option("train", one_of(_TRAINS), "last", "WHAT", "last (the read-out; default) or all of the weights.",
            "The network", choices=_TRAINS),
     Option("depth", whole(1, limits.DEPTH), 16, "N", "Layers (16).", "The network",
            stops=(1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64), logarithmic=True),
     Option("width", whole(1, limits.WIDTH), 8, "N", "Units a layer (8).", "The network",
            stops=(1, 2, 4, 8, 16, 32, 64), logarithmic=True),
-    Option("gain", real(1 / limits.GAIN, limits.GAIN), 1.0, "G", "Multiplies the layers' starting weights (1).",
+    Option("gain", real(1 / limits.GAIN, limits.GAIN), 1.0, "G", "Multiplies the starting weights (1).",
            "The network", stops=(0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4), logarithmic=True),
 )
 # fmt: on
@@ -49,7 +49,7 @@ _loss = lru_cache(maxsize=6)(NetworkLoss)
 def _read_out(network: Network) -> Dataset:
     with np.errstate(all="ignore"):
         hidden = Pass(network.kind, network.layers, network.inputs).hidden[-1].T
-    if not np.abs(hidden).max() > 1 / limits.TABLE_MAGNITUDE:
+    if not np.abs(hidden).max() > 1e-100:
         raise InputError(
             f"At this gain and depth nothing reaches the {network.kind} network's last layer. Raise the gain."
         )

@@ -13,7 +13,13 @@ from condtui.core.objectives.fit import Dataset
 from condtui.core.options import Option, OptionValues, round_values
 from condtui.core.options.values import real
 from condtui.core.problems import common
-from condtui.core.problems.linear_model import THREE_BASES, WITH_COEFFICIENTS, model_remarks, objective_in
+from condtui.core.problems.linear_model import (
+    THREE_BASES,
+    WITH_COEFFICIENTS,
+    in_units,
+    model_remarks,
+    objective_in,
+)
 from condtui.core.problems.problem import QUADRATIC_PANES, Problem, Traits
 from condtui.core.text import count, counted
 
@@ -46,7 +52,7 @@ def _dataset(degree: int, points: int, noise: float, seed: int) -> Dataset:
 
 
 def _data(values: OptionValues) -> Dataset:
-    return _dataset(values.degree, values.points, values.noise, values.seed)
+    return in_units(_dataset(values.degree, values.points, values.noise, values.seed), values.units)
 
 
 def _traits(values: OptionValues) -> Traits:

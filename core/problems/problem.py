@@ -24,7 +24,7 @@ QUADRATIC_PANES = ("loss", "valley", "directions", "map", "scaling", "sweep")
 @dataclass(frozen=True)
 class Problem:
     name: str
-    # From the options, a basis and a ridge. Equal arguments should give the same object, so that runs are kept.
+    # From the options, a basis and a ridge. Cache it: runs are kept only while their objective is the same.
     objective: Callable[[OptionValues, str, float], Objective]
     # Raises for options that do not go together.
     traits: Callable[[OptionValues], Traits]

@@ -10,10 +10,16 @@ from condtui.core.objectives.fit import Dataset
 from condtui.core.options import Option, OptionValues, values
 from condtui.core.options.values import list_of, one_of
 from condtui.core.problems import common
-from condtui.core.problems.linear_model import THREE_BASES, WITH_COEFFICIENTS, model_remarks, objective_in
+from condtui.core.problems.linear_model import (
+    THREE_BASES,
+    WITH_COEFFICIENTS,
+    in_units,
+    model_remarks,
+    objective_in,
+)
 from condtui.core.problems.problem import QUADRATIC_PANES, Problem, Traits
 from condtui.core.progress import Progress
-from condtui.core.tables import Table, TableRequest, table_of
+from condtui.core.tables import MODELS, Table, TableRequest, table_of
 from condtui.core.text import plain
 
 _GROUP = "Your own table"
@@ -25,7 +31,7 @@ _OPTIONS = (
     Option("features", list_of(values.text), (), "A,B", "The columns to predict from. Default: all others.",
            _GROUP),
     Option("exclude", list_of(values.text), (), "A,B", "Columns to leave out.", _GROUP),
-    Option("model", one_of(("linear", "logistic")), None, "NAME",
+    Option("model", one_of(MODELS), None, "NAME",
            "linear or logistic. Default: logistic for a target with two values or text labels.", _GROUP),
     Option("no-intercept", values.flag, False, "", "Fit without a constant term.", _GROUP),
     Option("sheet", values.text, None, "NAME", "The sheet of a workbook.", _GROUP),
@@ -49,8 +55,13 @@ def read_table(values: OptionValues, progress: Progress | None = None, reread: b
     return table_of(request, progress, reread)
 
 
+def dataset_of(values: OptionValues) -> Dataset:
+    table = read_table(values)
+    return in_units(_dataset(table), table.column_units(values.units))
+
+
 @lru_cache(maxsize=2)
-def dataset_of(table: Table) -> Dataset:
+def _dataset(table: Table) -> Dataset:
     def rows() -> Floats:
         assert table.values is not None, "the request asks for the rows wherever they are needed"
         return table.values
@@ -63,18 +74,17 @@ def _traits(values: OptionValues) -> Traits:
         raise InputError("The table problem needs --data FILE.")
     if not values.degree:
         raise InputError("degree must be at least 1 for a table.")
-    title = plain(Path(values.data).name) if isinstance(values.data, str) else "your data"
+    title = plain(Path(values.data).name if isinstance(values.data, str) else values.data.name)
     return Traits(title, (*QUADRATIC_PANES, "fit", "columns", "drift"), WITH_COEFFICIENTS)
 
 
 def _remarks(values: OptionValues) -> list[str]:
-    table = read_table(values)
-    return [*table.remarks(), *model_remarks(dataset_of(table), values)]
+    return [*read_table(values).remarks(), *model_remarks(dataset_of(values), values)]
 
 
 TABLE = Problem(
     "table",
-    lambda values, basis, ridge: objective_in(dataset_of(read_table(values)), values, basis, ridge),
+    lambda values, basis, ridge: objective_in(dataset_of(values), values, basis, ridge),
     _traits,
     (
         common.KAPPA,

@@ -166,12 +166,12 @@ class LinearRun(Run):
 
     @cached_property
     def typed_settings(self) -> tuple[str, str]:
-        """The fewest digits that end the run as it ends now. Beside the edge, that is many more than four."""
+        """The fewest digits that end the run as it ends now, which beside the edge is far over four."""
         self.prepare(0)
         given, felt = self.recipe.alpha, self.coordinates.felt
         if given and self.on_edge:
             return str(given), exact(self.beta)
-        # Each trial solves every direction again, so a wide problem starts from as many digits as it may need.
+        # Each trial solves every direction again, so a wide problem starts with all the digits it may need.
         fewest = (
             4
             if len(felt.eigenvalues) <= 32
@@ -201,10 +201,10 @@ class LinearRun(Run):
         # Between the two crossings and past them, a swing that only just stays inside may no longer do so.
         if self.beta and self._settles:
             steps += range(self._settles, self._settles + min(self._settles, 64))
-        steps = np.array([*steps, self._horizon])
+        probes = np.array([*steps, self._horizon])
         modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
-        theirs = Readings(modes, self.coordinates, self.criterion).at(steps)
-        return bool(np.array_equal(theirs <= level, self.curve.at(steps) <= level))
+        theirs = Readings(modes, self.coordinates, self.criterion).at(probes)
+        return bool(np.array_equal(theirs <= level, self.curve.at(probes) <= level))
 
     def _same_count(self, step: int) -> tuple[int, int]:
         """The last step before those that are shown as this count, and the last that is."""

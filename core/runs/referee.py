@@ -1,4 +1,4 @@
-"""Decides how a stepped run ends: whether it has settled, diverged, stalled, or is a crawl with no end in sight."""
+"""Decides how a stepped run ends: settled, diverged, stalled, or as a crawl with no end in sight."""
 
 import math
 from typing import NamedTuple
@@ -63,7 +63,7 @@ class Referee:
         run = self._run
         if not self.within:
             return run.limit
-        return run.limit if run.cannot_overrun else self.settled + int(watched_steps(run, self.settled))
+        return int(min(self.settled + watched_steps(run, self.settled), run.last_possible))
 
     def room(self) -> int:
         """The most steps to take before it is asked again."""
@@ -117,9 +117,12 @@ class Referee:
         if run.method.has_alpha and hovering and latest < 0.05 and not steady and earlier < 0.7:
             self.level = new.level
             return Status.STALLED
-        # The pace of the latest span, which must not be picking up, would need far longer than the limit.
-        slowing = latest < 1.9 * earlier or latest < 1e-3
-        if self._gives_up and late and slowing:
-            if math.log(new.level / run.tol) * self.step / 2 > max(latest, 0) * 3 * run.limit:
-                return Status.STEP_LIMIT
+        # At a steady pace the reading may be heading for 0 in a straight line, which is sooner.
+        falls_left = 2 if earlier * 1.9 < latest else math.log(new.level / run.tol) / 3
+        hopeless = (
+            latest < 2.3 * earlier or latest < 1e-3
+        ) and falls_left * self.step / 2 > latest * run.limit
+        if self._gives_up and late and hopeless:
+            self.level = new.level if hovering and not steady else None
+            return Status.STEP_LIMIT if self.level is None else Status.STALLED
         return None

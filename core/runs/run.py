@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from time import perf_counter
 
 import numpy as np
@@ -170,7 +170,7 @@ class Run(ABC):
     def optimizer_with(self, alpha: float | Floats, start: Floats | None = None) -> Optimizer:
         size, multiplier = self.recipe.batch_size, self._schedule.multiplier
         batches = Batches(size, self.objective.rows, self.recipe.seed) if size else None
-        schedule = multiplier and partial(multiplier, length=self.limit)
+        schedule = (lambda steps: multiplier(steps, self.limit)) if multiplier else None
         return Optimizer(self.method, self.coordinates, alpha, self.beta, schedule, batches, start)
 
     def block_size(self, step: int) -> int:
@@ -191,7 +191,9 @@ class Run(ABC):
             with np.errstate(all="ignore"):
                 fitted = self.coordinates.fitted(stretch.positions)
             errors = fit.true_errors(fitted), fit.training_errors(fitted)
-        return Samples(steps, readings, x, y, 1.0 * steps if stretch.work is None else stretch.work, *errors)
+        return Samples(
+            steps, readings, x, y, steps.astype(float) if stretch.work is None else stretch.work, *errors
+        )
 
     def _end(self, status: Status, step: int, last: int | None = None, stepped: bool = True) -> None:
         self.ending, self.reached = Ending(status, step, stepped), step if last is None else last

@@ -105,7 +105,7 @@ class Snapshot:
     def trail(self) -> Floats | None:
         """The last few steps on the objective's plane, a row each."""
         plane = self._objective.plane
-        return plane and np.column_stack(plane.place(self._coordinates, self.positions))
+        return np.column_stack(plane.place(self._coordinates, self.positions)) if plane else None
 
     @cached_property
     @np.errstate(all="ignore")

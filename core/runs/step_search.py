@@ -83,12 +83,16 @@ def _heat(run: Run, alphas: Floats) -> Generator[None, None, tuple[Floats, bool]
     block = int(np.clip(1500 // cost, 2, 128))
     settled, level, failed = np.zeros(shape), np.zeros(shape), np.zeros(shape, bool)
     while True:
-        readings = run.criterion.read(run.coordinates, optimizer.walk(block).positions).reshape(block, *shape)
+        positions = optimizer.walk(block).positions
+        readings = run.criterion.read(run.coordinates, positions).reshape(block, *shape)
         failed |= ~(readings <= ceiling_of(run)).all(axis=0)
         outside = ~(readings <= tolerance) | failed
         settled = np.where(outside.any(axis=0), optimizer.step + 1 - outside[::-1].argmax(axis=0), settled)
         if optimizer.step > 0.8 * horizon:
-            level += np.where(failed, np.inf, np.nan_to_num(readings).sum(axis=0))
+            # By the loss, whatever the rule: an α that bounces high up can still be creeping closer.
+            with np.errstate(all="ignore"):
+                gaps = run.coordinates.gaps(positions).reshape(block, *shape).sum(axis=0)
+            level += np.where(failed, np.inf, gaps)
         worse = settled.max(axis=0)
         # Far quicker from the run's own start than from another is a coincidence.
         worse[(2 * settled[0] < worse) & (worse <= optimizer.step) & (settled[0] <= 2)] = np.inf

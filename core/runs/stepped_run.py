@@ -89,11 +89,11 @@ class SteppedRun(Run):
 
     @property
     def forecast(self) -> int | None:
-        return self._estimate and self._estimate.forecast
+        return self._estimate.forecast if self._estimate else None
 
     @property
     def settling_forecast(self) -> int | None:
-        return self._estimate and self._estimate.settling_forecast
+        return self._estimate.settling_forecast if self._estimate else None
 
     @cached_property
     def _moments(self) -> SecondMoments | None:
@@ -105,7 +105,7 @@ class SteppedRun(Run):
     @property
     def edge(self) -> float | None:
         if self.recipe.batch_size:
-            return self._moments and self._moments.edge
+            return self._moments.edge if self._moments else None
         theory, felt = self.method.theory, self.coordinates.felt
         return theory.edge(self.beta) / felt.L if theory and felt else None
 

@@ -70,5 +70,6 @@ def _check_replaceable(path: Path, runs: Sequence[Run]) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     if not replaceable:
         raise InputError(
-            f"{path} exists and is not a trace, or has columns of its own. Choose another name, or delete it first."
+            f"{path} exists and is not a trace, or has columns of its own. "
+            "Choose another name, or delete it first."
         )
