@@ -12,6 +12,7 @@ import pytest
 from terminals import CONDTUI, Terminal, environment, running
 
 SSHD = shutil.which("sshd", path=os.environ["PATH"] + ":/usr/sbin")
+REMOTE_CONDTUI = shlex.join(["env", f"PYTHONPATH={os.environ.get('PYTHONPATH', '')}", *CONDTUI])
 
 
 def eventually(condition, seconds):
@@ -65,7 +66,7 @@ def ssh(tmp_path):
 
 @pytest.mark.parametrize("prefix", ["", "trap '' HUP;"])
 def test_over_ssh_until_the_connection_drops(ssh, tmp_path, prefix):
-    remote = f"{prefix} echo $$ > {tmp_path}/pid; LANG=C.UTF-8 exec {shlex.join(CONDTUI)}"
+    remote = f"{prefix} echo $$ > {tmp_path}/pid; LANG=C.UTF-8 exec {REMOTE_CONDTUI}"
     with Terminal([*ssh, remote]) as terminal:
         terminal.wait_for("Press Space")
         terminal.send("e")
@@ -77,6 +78,15 @@ def test_over_ssh_until_the_connection_drops(ssh, tmp_path, prefix):
         assert running(pid)
         terminal.process.kill()
         assert eventually(lambda: not running(pid), 2)
+
+
+def test_ctrl_z_under_ssh_does_not_freeze_the_terminal(ssh):
+    with Terminal([*ssh, f"LANG=C.UTF-8 {REMOTE_CONDTUI}"]) as terminal:
+        terminal.wait_for("quit")
+        terminal.send("\x1a")
+        terminal.wait_for("no shell")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="tmux is not installed")

@@ -137,8 +137,12 @@ class Pace:
         now, seconds = self._clock(), size / self._rate
         if not self._stated:
             if now < self._free_until:
+                if seconds > 0.25:  # one large frame for each keystroke
+                    self._free_until = now
                 return
             if seconds > 0.25:
-                seconds = 0 if now > self._large_at + 2 else min(seconds, 1)
-                self._large_at = now
+                if now > self._large_at + 1:
+                    self._large_at = now
+                    return
+                self._large_at = now + seconds
         self._drained_at = max(self._drained_at, now) + seconds

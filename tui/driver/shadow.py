@@ -67,14 +67,14 @@ class ShadowScreen:
         """Escapes for the cells that differ: all of them, or as many as fill `room` bytes."""
         self._cursor = (-1, -1)
         pieces = []
-        for y, columns in self._differences(room):
+        for y, columns in self._differences():
             pieces.append(piece := self._paint(y, columns))
             room -= len(piece.encode())
             if room <= 0:
                 break
         return "".join(pieces)
 
-    def _differences(self, room: float) -> Iterator[tuple[int, list[int]]]:
+    def _differences(self) -> Iterator[tuple[int, list[int]]]:
         """Rows with some of their differing columns. Each must be painted before the next is asked for."""
         rows = {}
         for y in sorted(self._waiting):
@@ -82,12 +82,9 @@ class ShadowScreen:
             if columns := list(compress(range(len(shown)), map(ne, self._wanted[y], shown))):
                 rows[y] = columns
         waiting = self._waiting = {y: self._waiting[y] + 1 for y in rows}
-        order = list(rows)
-        if sum(map(len, rows.values())) * 20 > room:
-            # It may not all fit. What a key does to a label must not wait behind a whole picture, so small
-            # changes go first; and a row's claim grows as it waits, so none waits for ever.
-            order.sort(key=lambda y: len(rows[y]) / waiting[y])
-        for y in order:
+        # What a key does to a label must not wait behind a whole picture, so small changes go first. A
+        # row's claim grows as it waits, so that none waits for ever.
+        for y in sorted(rows, key=lambda y: len(rows[y]) / waiting[y]):
             for first in range(0, len(rows[y]), _PIECE):
                 if first + _PIECE >= len(rows[y]):
                     del waiting[y]
