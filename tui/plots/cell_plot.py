@@ -1,12 +1,13 @@
 """A plot in terminal cells. What holds still is drawn once, and each frame draws the rest over a copy."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 
 from condtui.core.arrays import Floats
 from condtui.tui.plots import dots
-from condtui.tui.plots.canvas import BLANK, Canvas, encode
+from condtui.tui.plots.canvas import BLANK, Canvas, Codes, encode
 from condtui.tui.plots.chart import chart, empty_chart
 from condtui.tui.plots.description import (
     Axis,
@@ -28,8 +29,11 @@ from condtui.tui.plots.scales import scale_for
 from condtui.tui.plots.shading import shade
 
 _RULED_FROM = 10  # rows; a shorter plot has no line under it
-# A ball's rows, for plots of at least so many. A capital stands for a block in reverse: A for ▁, and so on.
-_BALLS = ((24, ("▄██▄", "D██D")), (12, ("▃▆▃", "EBE")))
+_MOST_BALLS = 3  # more would hide each other, so they are left as symbols
+# A ball's cells, from its rim inwards: a place, a block, and whether that is drawn in reverse.
+_BALL = (0, -1, "▁", False), (0, 1, "▇", True), (-1, 0, "▍", True), (1, 0, "▋", False), (0, 0, "█", False)
+
+Spot = tuple[Marker, tuple[int, int]]  # a marker and its cell
 
 
 class CellPlot:
@@ -59,11 +63,13 @@ class CellPlot:
         self._draw_bars(canvas, still)
         strokes = [stroke for mark in curves if mark not in whole for stroke in self._strokes(canvas, mark)]
         self._growing = dots.Layer(canvas, strokes) if strokes else None
-        # Labels keep clear of where the curves will go, so that they need not dodge them later.
+        # Still labels keep clear of where the curves will go, so that they need not dodge them later.
         self._reserved = np.zeros_like(canvas.taken)
         if self._growing:
             self._reserved[self._growing.cells] = 1
         self._marks = still
+        self._still_spots = self._spots(still)
+        self._labels += _labels_at(self._still_spots)
         self._scatters = [self._scatter(canvas, mark) for mark in still if isinstance(mark, Points)]
 
     def draw(self, target: Canvas, moving: tuple[Mark, ...], step: float) -> None:
@@ -85,17 +91,20 @@ class CellPlot:
             dots.stamp(canvas, stroke)
             if symbol:
                 canvas.codes[stroke.y >> 2, stroke.x >> 1] = encode(symbol, canvas.look.ascii_only)[0]
-        markers = [mark for mark in marks if isinstance(mark, Marker)]
+        markers = [mark for mark in moving if isinstance(mark, Marker)]
         for curve in (mark for mark in marks if isinstance(mark, Curve)):
             markers += self._markers_on(curve, step)
-        spots = [(marker, cell) for marker in markers if (cell := self._cell(marker.x, marker.y))]
+        named = self._spots(markers)
+        spots = named + self._still_spots
         for marker, cell in reversed(spots):
             canvas.put(*cell, marker.symbol, ink(marker.colour, bold=True))
-        labels = [Label(*cell, it.label, ink(it.colour, isinstance(it.colour, int))) for it, cell in spots]
-        if labels := [label for label in (*self._labels, *labels) if label.text]:
-            place(canvas, labels, bytearray((canvas.taken | self._reserved).astype(np.uint8)))
         if self._ground is not None:
             np.copyto(canvas.back, self._ground, where=canvas.taken > 0)
+            balls = [(*cell, ink(marker.colour)) for marker, cell in reversed(spots) if marker.ball]
+            if len(balls) <= _MOST_BALLS and not (canvas.look.plain or canvas.look.ascii_only):
+                self._draw_balls(canvas, self._ground, balls)
+        place(canvas, self._labels, canvas.taken | self._reserved, self._ground)
+        place(canvas, _labels_at(named), canvas.taken, self._ground)
 
     def point(self, column: int, row: int) -> tuple[float, float] | None:
         """The values at the middle of a cell, if it lies inside the axes."""
@@ -120,6 +129,10 @@ class CellPlot:
         if not (-0.01 <= across <= self.width + 0.01 and -0.01 <= down <= self.height + 0.01):
             return None
         return min(int(across), self.width - 1), min(int(down), self.height - 1)
+
+    def _spots(self, marks: Sequence[Mark]) -> list[Spot]:
+        markers = (mark for mark in marks if isinstance(mark, Marker))
+        return [(marker, cell) for marker in markers if (cell := self._cell(marker.x, marker.y))]
 
     def _draw_chart(
         self, x: Axis, y_ticks: tuple[tuple[float, str], ...], ruled: bool, curves: Sequence[Curve]
@@ -158,10 +171,18 @@ class CellPlot:
         line.front[free] = ink(Role.FAINT if guide.colour is Role.MUTED else guide.colour)
         if self._ground is not None:
             np.copyto(canvas.back, self._ground, where=np.isin(canvas.codes, line.codes[free][:1]))
-        text = guide.label and f" {guide.label} "
         if level:
-            return Label(cell[0] - len(text) // 2, cell[1], text, ink(guide.colour), (0, -1), self.width)
+            return Label(
+                cell[0] - len(guide.label) // 2, cell[1], guide.label, ink(guide.colour), (0, -1), self.width
+            )
         return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)
+
+    def _draw_balls(self, canvas: Canvas, ground: Codes, balls: Sequence[tuple[int, int, int]]) -> None:
+        for (across, down, block, reverse), (x, y, colour) in product(_BALL, balls):
+            cell = y + down, x + across
+            if 0 <= cell[0] < self.height and 0 <= cell[1] < self.width:
+                inks = (ground[cell], colour) if reverse else (colour, ground[cell])
+                canvas.planes[:, *cell] = ord(block), *inks, 1
 
     def _draw_bars(self, canvas: Canvas, marks: Sequence[Mark]) -> None:
         for bars in (mark for mark in marks if isinstance(mark, Bars)):
@@ -219,3 +240,9 @@ class CellPlot:
             for at in points[1:][np.diff((across[points] + 7 * curve.colour) // 22) > 0]:
                 markers.append(Marker(curve.x[at], curve.y[at], curve.colour, symbol_of(curve.colour)))
         return markers
+
+
+def _labels_at(spots: Sequence[Spot]) -> list[Label]:
+    return [
+        Label(*cell, it.label, ink(it.colour, isinstance(it.colour, int))) for it, cell in spots if it.label
+    ]

@@ -94,7 +94,7 @@ def _paint(tile: _Tile, picture: Picture) -> None:
         return
     logarithmic = "" if picture.y.scale == "linear" else "log scale"
     about = ", ".join(filter(None, () if picture.bare else (picture.y.label, logarithmic)))
-    free = _heading(canvas, picture.title, picture.corner, about, logarithmic)
+    free = _heading(canvas, picture.title, picture.corner, about, logarithmic, logarithmic[:3])
     tile.top = _draw_legend(canvas, picture, *free)
     inside = canvas.part(0, tile.top, canvas.width, bottom - tile.top)
     tile.plot = _cell_plot(
@@ -110,7 +110,10 @@ def _wrapped(text: str, width: int, look: Look) -> list[str]:
 
 def _heading(canvas: Canvas, title: Sequence[Span], corner: Sequence[Span], *abouts: str) -> tuple[int, int]:
     """The title, the first of the `abouts` that fits, and the corner. Returns the columns left free."""
-    start, end = canvas.put_spans(0, 0, title, bold=True), canvas.width
+    end = canvas.width
+    # The last of them must show, if need be in place of the title's end.
+    least = canvas.measure(abouts[-1]) + 3 if abouts and abouts[-1] else 0
+    start = canvas.part(0, 0, end - least, 1).put_spans(0, 0, title, bold=True)
     if about := next((about for about in abouts if about and start + canvas.measure(about) + 3 <= end), ""):
         start = canvas.put(start, 0, f" · {about}", ink(Role.MUTED))
     if (width := canvas.measure(*(span.text for span in corner))) and start + width < end:

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from condtui.tui.plots.canvas import Canvas
+import numpy as np
+
+from condtui.tui.plots.canvas import BLANK, Canvas, Codes
 
 
 class Label(NamedTuple):
@@ -15,9 +17,10 @@ class Label(NamedTuple):
     reach: int = 8  # and how far to the side
 
 
-def place(canvas: Canvas, labels: Sequence[Label], taken: bytearray) -> None:
-    """`taken` has a byte for each cell, which is 0 where it is free. Earlier labels get the better places."""
-    for label in labels:
+def place(canvas: Canvas, labels: Sequence[Label], avoid: Codes, ground: Codes | None) -> None:
+    """Earlier labels get the better places. `ground` has the back inks for text on a shaded canvas."""
+    taken = bytearray(avoid.astype(np.uint8))
+    for label in (label for label in labels if label.text):
         width, options = canvas.measure(label.text), []
         for rank, offset in enumerate(label.rows):
             y = label.y + offset
@@ -32,5 +35,9 @@ def place(canvas: Canvas, labels: Sequence[Label], taken: bytearray) -> None:
                     options.append((away + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y))
         if options:
             _, x, y = min(options)
+            if ground is None:  # a guide's dashes stand back from the words
+                canvas.codes[y, max(x - 1, 0) : x + width + 1] = BLANK
+            else:
+                canvas.back[y, x : x + width] = ground[y, x : x + width]
             canvas.put(x, y, label.text, label.ink)
             taken[y * canvas.width + x : y * canvas.width + x + width] = b"\1" * width

@@ -94,7 +94,7 @@ def _decade_scales(
             spare = cells - 1 - below - above - gap * (len(powers) - 1)
             if spare < 0:
                 continue
-            first = below + 0.5 + (spare // 2 if upright else 0)
+            first = below + 0.5 + ((spare + 1) // 2 if upright else 0)
             ticks = [(first + gap * k, _power(power) + axis.unit) for k, power in enumerate(powers)]
             if axis.scale == "symlog" and axis.low <= 0 and below > 2:
                 ticks.insert(0, (first + _ZERO * density, "0"))

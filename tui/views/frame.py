@@ -6,7 +6,7 @@ from math import inf
 from typing import Any
 
 from condtui.core.optimizers import METHODS
-from condtui.core.runs import END, Run, labels, race
+from condtui.core.runs import END, Run, Status, labels, race
 from condtui.core.settings import Settings
 from condtui.tui.plots.description import Colour, Role, Span, symbol_of
 from condtui.tui.views.studies import Studies
@@ -22,8 +22,6 @@ _BASIS_COLOURS = {
 }
 # When one run is this many times as long as another, the step axis starts logarithmic.
 _LOG_RATIO = 1000
-# Runs this short can all be seen on a linear axis, beside one that takes a single step.
-_SHORT = 10
 
 
 @dataclass(frozen=True)
@@ -80,8 +78,10 @@ class Frame:
 
 def wants_log_steps(runs: Sequence[Run]) -> bool:
     """Whether a linear step axis would squeeze some of these runs out of sight."""
-    counts = [run.reached for run in runs if run.converged]
-    return bool(counts) and max(counts) >= _LOG_RATIO * max(min(counts), _SHORT)
+    arrivals = [run.reached for run in runs if run.converged]
+    going = [run.reached for run in runs if not run.ending or run.ending.status is Status.STEP_LIMIT]
+    # One step counts as two, so that the lesson's own race keeps the axis on which a crawl looks longest.
+    return bool(arrivals) and max(arrivals + going) >= _LOG_RATIO * max(min(arrivals), 2)
 
 
 def colours_of(pairs: Sequence[tuple[str, str]]) -> list[int]:

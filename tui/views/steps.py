@@ -1,20 +1,24 @@
 """What the panes that follow runs through their steps have in common."""
 
+from functools import lru_cache
 from math import log
-from typing import Literal
 from weakref import WeakKeyDictionary
 
-from condtui.core.runs import Run, Samples
+import numpy as np
+
+from condtui.core.runs import Run, Samples, Status
 from condtui.tui.plots.description import Axis
 from condtui.tui.plots.scales import round_stride
 from condtui.tui.views.frame import Frame
 
+# A diverging run is given room until its reading is this many times its start, and then leaves the chart.
+ESCAPE = 100
 _sampled: WeakKeyDictionary[Run, tuple[int, Samples]] = WeakKeyDictionary()
 
 
 def extent(run: Run) -> int:
     """Changes whenever enough more of a run is known to be worth drawing again."""
-    return -1 if run.ending else int(64 * log(run.reached + 2))
+    return -1 - run.reached if run.ending else int(16 * log(run.reached + 2))
 
 
 def samples(run: Run) -> Samples:
@@ -24,24 +28,41 @@ def samples(run: Run) -> Samples:
     return _sampled[run][1]
 
 
+def diverges(run: Run) -> bool:
+    return run.unstable or (run.ending is not None and run.ending.status is Status.DIVERGED)
+
+
+def hovers_from(run: Run) -> int | None:
+    """The step at which a run has come down to the level where noise keeps it."""
+    level, drawn = run.floor_reading or run.level, samples(run)
+    arrived = np.flatnonzero(drawn.readings <= 2 * level) if level and not run.converged else ()
+    return int(drawn.steps[arrived[0]]) if len(arrived) else None
+
+
 def step_axis(frame: Frame) -> Axis:
-    """Long enough for every run, and without numbers while they would give a count away."""
-    last = max(_span(entry.run, 0 if entry.pinned else frame.step) for entry in frame.entries)
+    """Long enough to show what becomes of every run. It has no numbers while they would give a count away."""
+    runs = tuple((entry.run, extent(entry.run)) for entry in frame.entries)
+    return _axis(runs, 10 ** len(str(max(frame.step - 1, 999))), frame.logarithmic, frame.hide_answers)
+
+
+@lru_cache(maxsize=4)
+def _axis(runs: tuple[tuple[Run, int], ...], ahead: int, logarithmic: bool, hidden: bool) -> Axis:
+    spans = [_span(run, ahead) for run, _ in runs]
+    last = max(spans)
+    if not logarithmic and any(run.converged for run, _ in runs):
+        # A run that never arrives may not squeeze those that do.
+        arrivals = max(run.reached for run, _ in runs if run.converged)
+        lost = [diverges(run) or hovers_from(run) is not None for run, _ in runs]
+        last = max(
+            min(span, 4 * max(arrivals, 50)) if gone else span for span, gone in zip(spans, lost, strict=True)
+        )
     grain = max(1, round_stride(max(last, 1) / 24))
-    ticks = () if frame.hide_answers else None
-    scale: Literal["symlog", "linear"] = "symlog" if frame.logarithmic else "linear"
+    high = max(grain * (last // grain + 1), 10 if logarithmic else 2)
     return Axis(
-        0,
-        max(grain * (last // grain + 1), 10 if frame.logarithmic else 2),
-        "steps",
-        scale,
-        ticks=ticks,
-        whole=True,
+        0, high, "steps", "symlog" if logarithmic else "linear", ticks=() if hidden else None, whole=True
     )
 
 
-def _span(run: Run, step: int) -> int:
-    """A run whose end is not known yet gets a power of ten of room."""
-    if run.ending:
-        return run.reached
-    return min(run.limit, max(1000, 10 ** len(str(max(step - 1, 0)))))
+def _span(run: Run, ahead: int) -> int:
+    """The steps that are worth showing. A run whose end is not known yet gets those up to `ahead`."""
+    return run.reached if run.ending else min(run.limit, ahead)

@@ -32,17 +32,24 @@ class View:
     about: str
     compact: Arrangement
     roomy: Arrangement = ()
+    one_surface: Arrangement = ()  # in place of both, where there is only one valley
 
     def rows(self, settings: Settings, roomy: bool = False) -> Arrangement:
         """Its arrangement, less the panes that do not apply."""
         rows = self.roomy if roomy and self.roomy else self.compact
+        if self.one_surface and len(settings.basis) == len(settings.ridge) == 1:
+            rows = self.one_surface
         kept = ((share, tuple(pane for pane in panes if applies(pane, settings))) for share, panes in rows)
         return tuple((share, panes) for share, panes in kept if panes)
 
 
 # Each is named after the pane that it cannot do without.
 VIEWS = {
-    "loss": View("the race, down each valley and to the tolerance", ((1, ("valley",)), (1, ("loss",)))),
+    "loss": View(
+        "the race, down each valley and to the tolerance",
+        ((5, ("valley",)), (4, ("loss",))),
+        one_surface=((1, ("valley", "loss")),),
+    ),
     "valley": View(
         "the path, and the error along each direction",
         ((3, ("valley",)), (1, ("directions",))),

@@ -1,0 +1,77 @@
+"""The loss curves. They are described whole, and playing uncovers them."""
+
+from dataclasses import replace
+from functools import lru_cache
+from math import floor, log10
+
+import numpy as np
+
+from condtui.core.runs import Run, Status
+from condtui.core.text import number
+from condtui.tui.plots.description import Axis, Curve, Guide, Mark, Marker, Plot, Role, Room, Span, symbol_of
+from condtui.tui.views.frame import Entry, Frame
+from condtui.tui.views.steps import ESCAPE, diverges, extent, samples, step_axis
+
+_MOST_LABELS = 8
+_NAMES_BELOW_FROM = 12  # rows; a chart this tall has one under the tolerance, for the runs that have arrived
+_ENDINGS = {Status.DIVERGED: "diverges", Status.STALLED: "stalls"}
+
+
+def draw(frame: Frame, room: Room) -> tuple[Plot]:
+    extents = tuple(extent(entry.run) for entry in frame.entries)
+    span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, room.width >= 100)
+    below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
+    y = replace(span, low=span.low * below)
+    x, measure = step_axis(frame), frame.followed.run.measure
+    few = len(frame.entries) <= max(3, min(_MOST_LABELS, room.height // 2))
+    heads = tuple(
+        _head(frame, entry, x, span, named=few or entry is frame.followed)
+        for entry in sorted(frame.entries, key=lambda entry: entry is not frame.followed)
+    )
+    return (Plot((Span(measure[0].upper() + measure[1:], Role.STRONG),), x, y, still, heads, frame.step),)
+
+
+def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
+    """Where a run is now, or the edge by which it has left the chart."""
+    run, step = entry.run, frame.step_of(entry)
+    drawn, label = samples(run), entry.label
+    across = min(step, x.high)
+    reading = float(drawn.readings[drawn.steps.searchsorted(across, "right") - 1])
+    if diverges(run) and not reading <= y.high:
+        across, reading = drawn.steps[np.argmin(drawn.readings <= y.high)], y.high
+    if run.ending and step == run.reached and not frame.hide_answers:
+        label += " " + (run.settles_text if run.converged else _ENDINGS.get(run.ending.status, ""))
+    symbol = "" if entry.pinned else symbol_of(entry.colour)
+    return Marker(across, min(max(y.low, reading), y.high), entry.ink, symbol, label.strip() if named else "")
+
+
+@lru_cache(maxsize=2)
+def _chart(
+    entries: tuple[Entry, ...], extents: tuple[int, ...], followed: Entry, hidden: bool, roomy: bool
+) -> tuple[Axis, tuple[Mark, ...]]:
+    tolerance = followed.run.recipe.tol
+    lowest = tolerance or max(min(np.nanmin(samples(entry.run).readings) for entry in entries), 1e-16)
+    low, high = 10.0 ** floor(log10(min(lowest, 0.1))), max(_ceiling(entry.run) for entry in entries)
+    marks: list[Mark] = []
+    if tolerance:
+        marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))
+    floors = [entry for entry in entries if entry.run.floor_reading and not (entry.pinned or hidden)]
+    for entry in floors:
+        named = entry is (followed if followed in floors else floors[0])
+        marks.append(
+            Guide("y", entry.run.floor_reading or 0, "noise floor forecast" if named else "", entry.ink)
+        )
+    for entry in entries[::-1]:
+        drawn = samples(entry.run)
+        steps = drawn.steps.astype(float)
+        # A run that lands on the minimum is drawn to the bottom of the chart, at the step where it does.
+        readings = np.maximum(drawn.readings, low) if entry.run.converged else drawn.readings
+        marks.append(Curve(steps, readings, entry.ink, steps=np.zeros_like(steps) if entry.pinned else steps))
+    return Axis(low, high, "start = 1" if roomy else "", "log"), tuple(marks)
+
+
+def _ceiling(run: Run) -> float:
+    """The reading that the chart must reach."""
+    if diverges(run):
+        return ESCAPE
+    return min(max(float(np.nanmax(samples(run).readings)), 1), 1e30)

@@ -1,0 +1,120 @@
+"""Which part of a surface a valley shows, and which of a run's steps are drawn on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import sqrt
+
+import numpy as np
+
+from condtui.core.arrays import Floats, Ints
+from condtui.core.objectives.objective import Objective
+from condtui.core.runs import Run
+from condtui.tui.plots.description import Axis, Room
+from condtui.tui.views.steps import diverges, samples
+
+_STRETCHES = [factor * 10.0**power for power in range(16) for factor in (1, 2, 3, 5)]
+_MOST_CORNERS = 300
+
+
+@dataclass(frozen=True)
+class Window:
+    """From a plane's coordinates to cells. A cell's size is negative along an axis that is mirrored."""
+
+    room: Room
+    x: float  # the point that zooming closes in on
+    y: float
+    column: float  # its place, from the left
+    row: float  # and from the bottom
+    cell_width: float
+    cell_height: float
+
+    @property
+    def stretch(self) -> float:
+        """How many times as long a unit is drawn upwards as across."""
+        return abs(2 * self.cell_width / self.cell_height)
+
+    def zoomed(self, times: float) -> "Window":
+        return replace(self, cell_width=self.cell_width / times, cell_height=self.cell_height / times)
+
+    def mirrored(self, x: Floats | float, y: Floats | float) -> tuple[Floats, Floats]:
+        """From the plane's coordinates to the plot's, and back."""
+        return np.sign(self.cell_width) * x, np.sign(self.cell_height) * y
+
+    def axes(self, labels: Sequence[str]) -> tuple[Axis, Axis]:
+        (x, y), across, up = self.mirrored(self.x, self.y), abs(self.cell_width), abs(self.cell_height)
+        return (
+            Axis(
+                float(x - self.column * across),
+                float(x + (self.room.width - self.column) * across),
+                labels[0],
+            ),
+            Axis(float(y - self.row * up), float(y + (self.room.height - self.row) * up), labels[1]),
+        )
+
+    def reach(self, x: Floats, y: Floats) -> Floats:
+        """How far each point is from the centre, where 1 is the window's edge."""
+        across, up = (x - self.x) / self.cell_width, (y - self.y) / self.cell_height
+        sides = -across / self.column, across / (self.room.width - self.column)
+        return np.maximum.reduce([*sides, -up / self.row, up / (self.room.height - self.row)])
+
+    def corners(self, steps: Ints, x: Floats, y: Floats) -> list[int]:
+        """Which of a run's steps to join, so that a bounce shows as a zigzag and not as a solid wedge.
+
+        They are odd and even in turn, and as far apart as the eye needs. Steps that make headway are all kept.
+        """
+        far = 4 * max(self.room)
+        dots = np.clip([2 * (x - self.x) / self.cell_width, 4 * (y - self.y) / self.cell_height], -far, far)
+        sides = [np.flatnonzero(steps % 2 == parity) for parity in (0, 1)]
+        if not (sides[0].size and sides[1].size):
+            return list(range(len(steps)))
+        even, odd = (np.array([np.interp(steps, steps[side], row[side]) for row in dots]) for side in sides)
+        moved = np.hypot(*np.diff(even + odd)) / 2 + np.hypot(*np.diff(even - odd)) / 16
+        headway = np.append(0, moved.cumsum())
+        spacing = max(2.2 + self.room.height / 10, headway[-1] / _MOST_CORNERS)
+        kept, by_side = [0, 1], [headway[side] for side in sides]
+        while True:
+            parity = 1 - steps[kept[-1]] % 2
+            found = by_side[parity].searchsorted(headway[kept[-1]] + spacing)
+            if found == len(sides[parity]):
+                return sorted({*kept, len(steps) - 1})
+            kept.append(int(sides[parity][found]))
+
+
+def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
+    """One that holds the minimum and these runs. A diverging run gets room for its first steps."""
+    plane, bowl = objective.plane, objective.at_minimum
+    assert plane is not None
+    points = np.concatenate([framed(run) for run in runs], axis=1)
+    centre = np.array(plane.minimum or points[:, -1])
+    points = points - centre[:, None]
+    # Directions have no sign of their own, so the start is put at the top left.
+    signs = np.ones(2) if plane.own else np.where(points[:, 0] < 0, -1, 1) * (-1, 1)
+    points *= signs[:, None]
+    kappa = bowl.kappa if bowl else 1.0
+    # Enough of the far side shows for a bowl to be seen closing.
+    beyond = (max(0.4, kappa**-0.2), 1) if objective.constant_curvature or not plane.own else (0.2, 0.2)
+    points = np.hstack([points, -points * np.array(beyond)[:, None]])
+    low, high = points.min(axis=1), points.max(axis=1)
+    spans = np.maximum(high - low, (high - low).max() * 1e-15 or 1.0)
+    across, up = spans / (max(room.width * 0.92 - 1, 1), max(2 * (room.height * 0.94 - 1), 1))
+    # Equal scales show the true shape. One axis may be stretched, to part the bounces or to make them large
+    # enough to see, as far as keeps κ = 1 round and a greater κ thinner. A turned bowl keeps its angle.
+    turned = plane.own and objective.constant_curvature and bowl and np.abs(bowl.directions).max() < 0.999
+    taller = _stretch(1.2 * across / up, 1 if turned else max(1.1 * kappa**0.25, sqrt(kappa) / 30))
+    wider = _stretch(1.2 * up / across, 1 if turned else min(kappa**0.25, 3))
+    unit = max(across * wider, up * taller)
+    cell = np.array([unit / wider, 2 * unit / taller])
+    # The minimum falls in the middle of a cell, as its mark does.
+    column, row = np.clip(np.floor(np.array(room) / 2 - (low + high) / 2 / cell), 0, np.array(room) - 1) + 0.5
+    return Window(room, *centre.tolist(), float(column), float(row), *(signs * cell).tolist())
+
+
+def framed(run: Run) -> Floats:
+    drawn = samples(run)
+    kept = (drawn.readings <= (4 if diverges(run) else 1e100)) & np.isfinite(drawn.x + drawn.y)
+    kept[0] = True
+    return np.array([drawn.x[kept], drawn.y[kept]])
+
+
+def _stretch(wanted: float, most: float) -> float:
+    return max((stretch for stretch in _STRETCHES if stretch <= min(wanted, most)), default=1.0)
