@@ -49,13 +49,14 @@ def shortfall(run: Run) -> str | None:
     """Where a run that has ended short of the tolerance was left."""
     if not (run.ending and run.tol and run.alpha != 0) or run.on_edge:
         return None
+    what = "coefficients' error" if run.recipe.stop == "weights" else f"relative {run.recipe.stop}"
     if run.level is not None:
         floor = f" (forecast: {number(run.floor_reading, 2)})" if run.floor_reading else ""
         cause = "its noise floor, near" if run.recipe.batch_size else "about"
-        return f"It has stopped improving: {run.recipe.stop} hovers at {cause} {number(run.level, 2)}{floor}."
+        return f"It has stopped improving: the {what} hovers at {cause} {number(run.level, 2)}{floor}."
     if run.ending.status is not Status.STEP_LIMIT or run.closed_form:
         return None
-    left = f"{run.recipe.stop} is at {number(run.reading(run.reached), 2)} after {counted(run.reached)}"
+    left = f"the {what} is at {number(run.reading(run.reached), 2)} after {counted(run.reached)}"
     if run.reached < run.limit:
         return f"It crawls: {left}, too slow to arrive within {count(run.limit)}. --max-steps makes it go on."
     return f"It had not settled when it was stopped: {left}."

@@ -45,7 +45,16 @@ def adam(state: State, oracle: Oracle, alpha: Any, beta: Any) -> State:
 
 
 ADAGRAD = Method("adagrad", "AdaGrad", adagrad, zeros(vectors=1), "weights", adaptive=True)
-RMSPROP = Method("rmsprop", "RMSProp", rmsprop, zeros(vectors=1), "weights", adaptive=True)
+# As these two forget the early gradients their steps grow, until they are thrown off the minimum again.
+# RMSProp then hovers for good, so it is watched for long enough to see that. Adam only leaves in bursts.
+RMSPROP = Method("rmsprop", "RMSProp", rmsprop, zeros(vectors=1), "weights", adaptive=True, watch=2500)
 ADAM = Method(
-    "adam", "Adam", adam, zeros(vectors=2, scalars=2), "weights", tuned_beta=lambda kappa: 0.9, adaptive=True
+    "adam",
+    "Adam",
+    adam,
+    zeros(vectors=2, scalars=2),
+    "weights",
+    tuned_beta=lambda kappa: 0.9,
+    adaptive=True,
+    watch=500,
 )

@@ -1,7 +1,7 @@
 """Decides how a stepped run ends: settled, diverged, stalled, or as a crawl with no end in sight."""
 
 import math
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -11,19 +11,20 @@ from condtui.core.runs.run import DIVERGED, Run
 
 # Adaptive methods take bounded steps, so only a reading on its way to overflow means divergence.
 _OVERFLOWING = 1e200
-FIRST_SPAN = 128  # steps; each later span is as long as all before it
+_FIRST_SPAN = 128  # steps; each later span is as long as all before it
 _EARLIEST_STALL, _EARLIEST_GIVING_UP = 1024, 16_384
+# Falls of the mean reading from one span to the next, as logarithms.
+_NO_GAIN, _SMALL_GAIN = 0.05, 0.7
 
 
 def watched_steps(run: Run, settled: "int | Floats") -> "int | Floats":
     """How long a run that came within the tolerance at this step must stay there to have settled."""
     if not run.method.has_alpha:  # it never goes uphill, though its distance may grow for a while
         return settled * 0 if run.criterion.on_loss else 20 + settled // 4
-    if not run.objective.stacks:
-        return 30 + settled // 2
-    if run.method.adaptive:  # its step grows as it forgets the early gradients, until it is thrown out again
-        return 1000 + settled
-    return 200 + (2 * settled if run.beta or run.recipe.batch_size else settled // 8)
+    if not run.objective.stacks:  # each step is dear, and the loss of a network spikes however long it trains
+        return 20 + settled // 10
+    swings = run.method.adaptive or run.beta or run.recipe.batch_size
+    return run.method.watch + (settled if swings else settled // 8)
 
 
 def ceiling_of(run: Run) -> float:
@@ -35,11 +36,24 @@ def ceiling_of(run: Run) -> float:
     return DIVERGED * max(run.criterion.first, 1) * lift
 
 
-class Span(NamedTuple):
-    """The steps between one power of two and the next."""
+@dataclass
+class Span:
+    """Sums over the steps between one power of two and the next."""
 
-    level: float  # the mean reading
-    centre: float  # the reading at the mean position, from which bouncing and noise have cancelled
+    steps: int = 0
+    reading: float = 0.0
+    peak: float = 0.0
+    position: Floats = field(default_factory=lambda: np.zeros(1))
+
+    def add(self, positions: Floats, readings: Floats) -> None:
+        self.steps += len(readings)
+        self.reading += float(readings.sum())
+        self.peak = max(self.peak, float(readings.max()))
+        self.position = self.position + positions.sum(axis=0)
+
+    @property
+    def level(self) -> float:
+        return max(self.reading / self.steps, 1e-300)
 
 
 class Referee:
@@ -50,8 +64,8 @@ class Referee:
         self.first: int | None = None  # at which it met the tolerance
         self.settled = 0  # the step after the last one outside the tolerance
         self.level: float | None = None
-        self._spans: list[Span] = []
-        self._span_end, self._seen, self._total, self._place = FIRST_SPAN, 0, 0.0, np.zeros(1)
+        self._spans, self._span_end = [Span()], _FIRST_SPAN
+        self._due: Status | None = None
 
     @property
     def within(self) -> bool:
@@ -73,7 +87,8 @@ class Referee:
         """Take the next steps. Returns how the run ends and its last step, once that is known."""
         run, first = self._run, self.step + 1
         if (beyond := np.flatnonzero(~(readings <= self._ceiling))).size:
-            return self._cut(Status.DIVERGED, first + int(beyond[0]))
+            step = first + int(beyond[0])
+            return (Status.DIVERGED, step) if step <= run.limit else (Status.STEP_LIMIT, run.limit)
         self.step += len(readings)
         if not run.tol:
             self.settled = self.step + 1
@@ -87,42 +102,39 @@ class Referee:
             return Status.STEP_LIMIT, run.limit
         if self.within and (self.step >= self.last or not run.criterion.first):
             return Status.CONVERGED, self.settled
-        status = self._progress(positions, readings)
-        return None if status is None or self.within else (status, self.step)
-
-    def _cut(self, status: Status, step: int) -> tuple[Status, int]:
-        return (status, step) if step <= self._run.limit else (Status.STEP_LIMIT, self._run.limit)
+        # A run that keeps dipping in and out is ended at a step when it is out.
+        self._due = self._due or self._progress(positions, readings)
+        return None if self._due is None or self.within else (self._due, self.step)
 
     def _progress(self, positions: Floats, readings: Floats) -> Status | None:
+        """Adds the steps to the present span, and judges the run at the end of each."""
         run = self._run
         if len(positions) > 2 and not run.beta and (positions == positions[0]).all():
             self.level = float(readings[-1])
             return Status.STALLED
-        self._seen, self._total = self._seen + len(readings), self._total + float(readings.sum())
-        self._place = self._place + positions.sum(axis=0)
+        span = self._spans[-1]
+        span.add(positions, readings)
         if self.step < self._span_end:
             return None
-        centre = float(run.criterion.read(run.coordinates, self._place / self._seen))
-        self._spans.append(Span(max(self._total / self._seen, 1e-300), centre))
-        self._span_end, self._seen, self._total, self._place = 2 * self._span_end, 0, 0.0, np.zeros(1)
+        self._span_end *= 2
+        self._spans = [*self._spans[-3:], Span()]
         if self.step < _EARLIEST_STALL or run.recipe.schedule != "constant":
             return None
-        older, old, new = self._spans[-3:]
+        return self._outlook(*self._spans[:3])
+
+    def _outlook(self, older: Span, old: Span, new: Span) -> Status | None:
+        run = self._run
         earlier, latest = math.log(older.level / old.level), math.log(old.level / new.level)
-        late = self.step >= _EARLIEST_GIVING_UP
         # At a steady pace, however slow, a span twice as long gains twice as much.
-        steady = earlier > 0 and 1.7 * earlier < latest < 2.3 * earlier and not run.recipe.batch_size
-        bouncing = new.level - new.centre
-        hovering = bouncing > new.level / 2 or (late and bouncing > run.tol and latest < 0.01)
-        if run.method.has_alpha and hovering and latest < 0.05 and not steady and earlier < 0.7:
-            self.level = new.level
+        steady = 0 < 1.7 * earlier < latest < 2.3 * earlier and not run.recipe.batch_size
+        # Bouncing and noise cancel in the mean position. What is left there is the way still to go.
+        to_go = float(run.criterion.read(run.coordinates, new.position / new.steps))
+        hovering = run.method.has_alpha and to_go < new.level / 2 and latest < _NO_GAIN and not steady
+        if hovering and (earlier < _SMALL_GAIN or self.step >= _EARLIEST_GIVING_UP):
+            self.level = new.level if new.level > run.tol else new.peak
             return Status.STALLED
+        if not (self._gives_up and self.step >= _EARLIEST_GIVING_UP) or latest > max(2.3 * earlier, 1e-3):
+            return None
         # At a steady pace the reading may be heading for 0 in a straight line, which is sooner.
-        falls_left = 2 if earlier * 1.9 < latest else math.log(new.level / run.tol) / 3
-        hopeless = (
-            latest < 2.3 * earlier or latest < 1e-3
-        ) and falls_left * self.step / 2 > latest * run.limit
-        if self._gives_up and late and hopeless:
-            self.level = new.level if hovering and not steady else None
-            return Status.STEP_LIMIT if self.level is None else Status.STALLED
-        return None
+        fall = min(2.0 if steady else math.inf, math.log(new.level / run.tol))
+        return Status.STEP_LIMIT if fall * self.step / 2 > max(latest, 0) * run.limit else None
