@@ -2,16 +2,16 @@
 
 import asyncio
 import functools
+import re
 from contextlib import asynccontextmanager
 
 from rich.cells import cell_len
 from textual import events
+from textual.keys import _character_to_key
 
 from condtui.core import Settings
-from condtui.tui.lecture import script
-from condtui.tui.lecture.presenter import Presenter
-from condtui.tui.screen.app import CondApp
-from condtui.tui.screen.canvas import Canvas
+from condtui.tui.app import CondtuiApp
+from condtui.tui.screens.race import RaceScreen
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display
 from condtui.tui.state.session import Session
 
@@ -24,20 +24,23 @@ def asynchronous(test):
     return run
 
 
-def make_app(lecture=None, scene=1, **options):
+def make_app(**options):
     shown = {key: options.pop(key, None) for key in DISPLAY_OPTIONS}
     settings = Settings(**options)
-    session = Session(settings, Display().with_options(settings, **({"fps": 240} | shown)))
-    return CondApp(session, lecture and Presenter(script.load(lecture), session, scene - 1))
+    return CondtuiApp(Session(settings, Display().with_options(settings, **({"fps": 240} | shown))))
 
 
 class User:
     def __init__(self, pilot):
-        self.pilot, self.app = pilot, pilot.app
-        self.desk, self.session = self.app.desk, self.app.desk.session
+        self.pilot, self.app, self.session = pilot, pilot.app, pilot.app.session
+
+    @property
+    def race(self):
+        return next(screen for screen in self.app.screen_stack if isinstance(screen, RaceScreen))
 
     @property
     def lines(self):
+        """Of the top screen alone."""
         return [strip.text for strip in self.app.screen._compositor.render_strips()]
 
     @property
@@ -46,30 +49,48 @@ class User:
 
     @property
     def prose(self):
-        """The screen with its line breaks and runs of spaces as single spaces."""
-        return " ".join(self.text.split())
+        """The screen without its borders, with line breaks and runs of spaces as single spaces."""
+        return " ".join(re.sub("[│▌▁-▇]", " ", self.text).split())
+
+    @property
+    def toasts(self):
+        return " ".join(notification.message for notification in self.app._notifications)
 
     def line(self, containing):
         """The last line with this in it, as words."""
         return [line for line in self.lines if containing in line][-1].split()
 
+    async def until(self, condition):
+        try:
+            async with asyncio.timeout(60):
+                while not condition():
+                    assert self.app._exception is None
+                    await asyncio.sleep(0.003)
+        except TimeoutError:
+            raise AssertionError(f"still waiting, with this on screen:\n{self.text}") from None
+
     async def settle(self):
         """Until all is drawn and worked out, or while playing, until the keys so far are."""
-        for _ in range(4000):
-            await self.pilot.pause(0.004)
-            app = self.app
-            drawn = not app.frame_due and app.query_one(Canvas).size == app.size
-            if drawn and (app.idle or (self.session.playhead.playing and self.session.ready)):
-                return
-        raise AssertionError(f"never idle:\n{self.text}")
 
-    def send(self, *keys):
+        def at_rest():
+            clock, screen = self.race.clock, self.app.screen
+            drawn = clock.idle or (self.session.playhead.playing and clock.current and not self.session.behind)
+            return drawn and not (screen._layout_required or screen._callbacks)
+
+        await self.app.keys_waiting.join()
+        for _ in range(2):  # a frame may change the layout, and so ask for another
+            await self.until(at_rest)
+            await self.pilot.pause(0)
+        await self.until(at_rest)
+
+    async def send(self, *keys):
         """All at once, as over ssh. Pilot.press would wait for an idle CPU after each."""
         for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else " " if key == "space" else None))
+            character = " " if key == "space" else key if len(key) == 1 else None
+            await self.app.on_event(events.Key(_character_to_key(key) if len(key) == 1 else key, character))
 
     async def press(self, *keys):
-        self.send(*keys)
+        await self.send(*keys)
         await self.settle()
 
     async def resize(self, *size):
@@ -90,8 +111,12 @@ class User:
 
 
 @asynccontextmanager
-async def using(size=(80, 24), **options):
-    async with make_app(**options).run_test(size=size) as pilot:
+async def using_app(app, size=(80, 24)):
+    async with app.run_test(size=size) as pilot:
         user = User(pilot)
         await user.settle()
         yield user
+
+
+def using(size=(80, 24), **options):
+    return using_app(make_app(**options), size)

@@ -8,9 +8,32 @@ import click
 from condtui.core.options import Option
 from condtui.core.problems import read_table
 from condtui.core.settings import Settings
-from condtui.tui.commands.output import progress_bar
+from condtui.tui.commands.output import progress_bar, spelled
 
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+_FIRST, _OWN = "Start here", "This command"
+
+
+class HeadedOption(click.Option):
+    def __init__(self, *names: Any, heading: str, **settings: Any) -> None:
+        super().__init__(*names, **settings)
+        self.heading = heading
+
+
+class GroupedHelp(click.Command):
+    """Lists its options under their headings: a newcomer's few, the command's own, and then the rest."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        groups: dict[str, list[tuple[str, str]]] = {_FIRST: [], _OWN: []}
+        for parameter in self.get_params(ctx):
+            if isinstance(parameter, click.Option) and (record := parameter.get_help_record(ctx)):
+                groups.setdefault(getattr(parameter, "heading", "") or _OWN, []).append(record)
+        for heading, records in groups.items():
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl([(spelled(names), spelled(help)) for names, help in records], col_max=24)
+
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
@@ -26,7 +49,8 @@ def with_options(options: Iterable[Option]) -> Callable[[Command], Command]:
                 else {"is_flag": True}
             )
             extra: dict[str, Any] = {**kind, "help": option.help, "callback": _absent_as_none}
-            command = click.option(f"--{option.name}", option.key, **extra)(command)
+            declare = click.option(f"--{option.name}", option.key, cls=HeadedOption, heading=option.group, **extra)
+            command = declare(command)
         return command
 
     return decorate

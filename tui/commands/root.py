@@ -4,16 +4,14 @@ import click
 
 from condtui import __version__
 from condtui.core.errors import InputError
-from condtui.core.options import OPTIONS
-from condtui.core.settings import Settings
+from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.commands.diagnose import diagnose
 from condtui.tui.commands.lecture import lecture
-from condtui.tui.commands.options import loaded, with_options
+from condtui.tui.commands.options import GroupedHelp, with_options
 from condtui.tui.commands.run import run
-from condtui.tui.commands.terminal import on_this_terminal, show
+from condtui.tui.commands.terminal import open_race
 from condtui.tui.commands.verify import verify
-from condtui.tui.state.display import DISPLAY_OPTIONS, Display
-from condtui.tui.state.session import Session
+from condtui.tui.state.display import DISPLAY_OPTIONS
 
 EXAMPLES = """\b
 Examples:
@@ -26,7 +24,14 @@ Examples:
 """
 
 
+class Commands(GroupedHelp, click.Group):
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        self.format_commands(ctx, formatter)
+        super().format_options(ctx, formatter)
+
+
 @click.group(
+    cls=Commands,
     invoke_without_command=True,
     epilog=EXAMPLES,
     subcommand_metavar="[COMMAND]",
@@ -41,13 +46,7 @@ def condtui(context: click.Context, /, **options: object) -> None:
         if any(value is not None for value in options.values()):
             raise InputError(f"Options go after the command: condtui {context.invoked_subcommand} OPTIONS.")
         return
-    shown = {key: options.pop(key) for key in DISPLAY_OPTIONS}
-    settings = Settings(**options)
-    display = Display().with_options(settings, **shown)
-    if settings.data == "-":
-        raise InputError("The app needs standard input for its keys. Give --data a file, or use condtui run.")
-    display = on_this_terminal(display, "condtui run")
-    show(Session(loaded(settings), display))
+    open_race(lambda rest: Settings(**rest), options)
 
 
 for command in (run, verify, diagnose, lecture):

@@ -1,58 +1,58 @@
-"""The kinds of control. A control holds no state: it shows a value, and says what a gesture would change."""
+"""The kinds of control. Each is a value: what to show, and which options a gesture would change."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from condtui.core.text import exact
-
-# Option values for Session.change. Empty when the gesture changes nothing.
-Changes = dict[str, object]
+from condtui.tui.plots.description import Changes
 
 
 @dataclass(frozen=True)
-class Check:
+class Control:
     key: str
     label: str
-    text: str
-    on: bool
-    toggled: Changes
-
-    def nudge(self, way: int) -> Changes:
-        return self.toggled if (way > 0) != self.on else {}
+    text: str  # its value, as it could be typed
+    changes: Callable[[str], Changes] = field(compare=False)  # for what is typed, picked or ticked
 
 
 @dataclass(frozen=True)
-class Choice:
-    key: str
-    label: str
-    text: str
-    choices: Sequence[str]
-
-    def nudge(self, way: int) -> Changes:
-        return {self.key: self.choices[(self.choices.index(self.text) + way) % len(self.choices)]}
+class Choice(Control):
+    choices: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Slider:
-    """Arrows and the mouse snap to round stops; any other value can be typed."""
+class Ticks(Control):
+    choices: tuple[str, ...]
+    ticked: tuple[str, ...]
 
-    key: str
-    label: str
-    text: str
-    value: float
-    stops: Sequence[float]
-    typed: Callable[[str], Changes]
-    hint: str = "a number"
-    suffix: str = ""  # typed after a stop's value
+
+@dataclass(frozen=True)
+class Scale(Control):
+    """Arrows and the mouse snap to round stops, and any other value can be typed. With none it must be."""
+
+    hint: str  # on what can be typed
+    value: float = 0.0
+    stops: Sequence[float] = ()
+    logarithmic: bool = False
     span: tuple[float, float] | None = None  # the track's ends, if they are not the outermost stops
-    warp: Callable[[float], float] = float  # spaces values along the track
-    edge: float | None = None  # a value to mark
+    suffix: str = ""  # typed after a stop's value
+    last: str = ""  # typed in place of the last stop
+    edge: float | None = None  # a value to mark, past which runs diverge
+    idle: bool = False  # it has no effect until it is moved
+    caption: str = ""  # under the track
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return self.span or (self.stops[0], self.stops[-1])
 
     def place(self, value: float) -> float:
         """From 0 to 1 along the track."""
-        low, high = map(self.warp, self.span or (self.stops[0], self.stops[-1]))
-        return min(1, max(0, (self.warp(value) - low) / (high - low)))
+        low, high = self.ends
+        if self.logarithmic:
+            zero = 0 if low else self.stops[1] / 3  # gives 0 a place of its own
+            low, high, value = (math.log(max(each + zero, 1e-300)) for each in (low, high, value))
+        return min(1, max(0, (value - low) / (high - low)))
 
     def nudge(self, way: int) -> Changes:
         beyond = [stop for stop in self.stops[::way] if (stop - self.value) * way > 1e-9 * abs(stop)]
@@ -60,29 +60,17 @@ class Slider:
 
     def drag(self, cell: int, cells: int) -> Changes:
         """The roundest stop under this cell of the track, or else the nearest."""
-        low, high = self.span or (self.stops[0], self.stops[-1])
-
-        def merit(stop: float) -> tuple[int, int, float]:
-            away = abs(self.place(stop) * (cells - 1) - cell)
-            digits = exact(stop).partition("e")[0].replace(".", "").strip("0")
-            return round(away), len(digits) + (digits not in ("", "1")), away
-
-        stop = min((stop for stop in self.stops if low <= stop <= high), key=merit)
-        return {} if stop == self.value else self._at(stop)
+        low, high = self.ends
+        away = {stop: abs(self.place(stop) * (cells - 1) - cell) for stop in self.stops if low <= stop <= high}
+        least = round(min(away.values()))
+        stop = min((each for each in away if round(away[each]) == least), key=lambda s: (_digits(s), away[s]))
+        return {} if stop == self.value and not self.idle else self._at(stop)
 
     def _at(self, stop: float) -> Changes:
-        return self.typed(exact(stop) + self.suffix)
+        return self.changes(self.last if self.last and stop == self.stops[-1] else exact(stop) + self.suffix)
 
 
-Control = Check | Choice | Slider
-
-
-def log(value: float) -> float:
-    return math.log10(max(value, 1e-40))
-
-
-def round_values(low: int, high: int, multiples: Sequence[int] = (1, 2, 5)) -> list[float]:
-    """Round values from 10**low to 10**high."""
-    return [float(f"{multiple}e{power}") for power in range(low, high) for multiple in multiples] + [
-        float(f"1e{high}")
-    ]
+def _digits(stop: float) -> int:
+    """How far from round: 100 comes before 200, and that before 250."""
+    digits = exact(stop).partition("e")[0].replace(".", "").strip("0")
+    return 0 if digits in ("", "1") else len(digits)

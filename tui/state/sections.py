@@ -1,197 +1,224 @@
-"""Which controls there are for the present settings, section by section."""
+"""Which controls there are for the present settings. All but κ, α and β follow from their declarations."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from math import ceil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import ceil, inf, log10
 
-from condtui.core.bases import LOSSES
-from condtui.core.linear_run import LinearRun
-from condtui.core.methods import METHODS
-from condtui.core.options import OPTIONS, spell
-from condtui.core.problems import PROBLEMS, design_of, quadratic_of, units_of
-from condtui.core.run import Run
-from condtui.core.settings import Settings
-from condtui.core.stopping import RULES
-from condtui.core.text import fraction, number
-from condtui.tui.state.controls import Changes, Check, Choice, Control, Slider, log, round_values
+from condtui.core.options import Option, round_values
+from condtui.core.settings import OPTIONS, Settings
+from condtui.core.text import number
+from condtui.tui.plots.description import Changes
+from condtui.tui.state.controls import Choice, Control, Scale, Ticks
+from condtui.tui.state.session import Session
 
 _FIRST_CUSTOM_KAPPA = 100
-_ALPHAS = (0.01, 0.02, 0.05, *(k / 10 for k in range(1, 45)), 1.95, 1.99, 2.02, 2.05)
-_BETAS = (*(k / 10 for k in range(10)), 0.85, 0.95, 0.98, 0.99, 0.995, 0.999)
-# The stops of each problem option, and how they are spaced on its track.
-_STOPS: dict[str, tuple[Sequence[float], Callable[[float], float]]] = {
-    "degree": (range(16), float),
-    "points": (round_values(1, 5), log),
-    "noise": ((0, *round_values(-2, 0)), lambda noise: log(noise + 0.005)),
-    "seed": (range(21), float),
-    "scale": (round_values(-6, 6, (1,)), log),
-    "angle": (range(0, 91, 5), float),
-    "dim": ((2, 3, 4, 5, 10, 20, 50, 100, 200, 500), log),
-    "depth": ((1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64), log),
-    "width": ((1, 2, 4, 8, 16, 32, 64), log),
-    "tol": (round_values(-16, -1, (1,)), log),
-    "start": ((), float),
-}
-_OWN_OPTIONS = {
-    "fit": ("degree", "points", "noise", "seed"),
-    "bowl": ("scale", "angle", "dim", "start"),
-    "network": ("depth", "width", "seed"),
-    "table": (),
-}
+_ALPHAS = sorted((0.01, 0.02, 0.05, *(k / 10 for k in range(1, 45)), 1.95, 1.99, 2.02, 2.05))
+_PLAIN_ALPHAS = round_values(-6, 2)
+_BETAS = sorted((*(k / 10 for k in range(10)), 0.85, 0.95, 0.98, 0.99, 0.995, 0.999))
+_FACTORS = round_values(-6, 6)
 
 
-@dataclass(frozen=True, eq=False)
-class Section:
-    title: str
-    controls: tuple[Control, ...]
-    note: str = ""
+@dataclass(frozen=True)
+class RunFacts:
+    """What the controls need to know of the runs, copied so that they can move while those are at work."""
+
+    kappa: float = 1.0  # the largest, leaving out a custom basis
+    alpha: float | None = None  # the followed run's, as are the next three
+    unit_L: float = 1.0
+    edge: float | None = None
+    over_L: bool = True  # whether its α is best given as a multiple of 1/L
+    beta: float = 0.0  # that of the first run with momentum, if the followed one has none
+    columns: tuple[str, ...] = ()  # those whose units can be changed
+
+    @classmethod
+    def of(cls, session: Session) -> "RunFacts":
+        frame, race = session.frame, session.race
+        assert frame and race
+        run, runs = frame.followed.run, [entry.run for entry in frame.racing]
+        bowls = (each.objective.at_minimum for each in runs if each.basis != "custom")
+        return cls(
+            max((bowl.kappa for bowl in bowls if bowl and bowl.kappa < inf), default=1.0),
+            run.alpha,
+            run.unit_L,
+            run.edge,
+            run.method.linear or not run.method.has_alpha,
+            next((each.beta for each in (run, *runs) if each.method.has_beta), 0.0),
+            race.columns,
+        )
 
 
-@lru_cache(maxsize=1)
-def sections(
-    settings: Settings, run: Run, alpha: float | None, problems: tuple[str, ...], column: str, sweeping: bool
-) -> tuple[Section, ...]:
-    """`run` is the followed one; its α is passed too, since a search may find it later."""
-    own: list[Control] = [_option(settings, key) for key in _OWN_OPTIONS[settings.problem]]
-    own += _units(settings, column) if settings.problem in OPTIONS["units"].problems and column else []
-    # What the sweep view plots moves up beside α and β, as does a network's depth, which has no κ control.
-    swept = [c for c in own if c.key == "depth" or (sweeping and c.key in ("units", "angle"))]
-    first = swept or ([_kappa(settings)] if settings.problem != "network" else [])
-    rest = [control for control in own if control not in swept]
-    rest += [Choice("stop", "stop", settings.stop, RULES), _option(settings, "tol")]
-    if settings.problem in OPTIONS["loss"].problems:
-        rest.append(Choice("loss", "loss", settings.loss, tuple(LOSSES)))
-    rest += [_kappa(settings)] if swept and settings.problem != "network" else []
-    listed = [
-        Section("Problem", (Choice("problem", "", settings.problem, problems),)),
-        Section("Basis", _bases(settings), "κ"),
-        Section("Controls", (*first, _alpha(settings, run, alpha), _beta(settings, run))),
-        Section("Methods", _methods(settings)),
-        Section("Options", tuple(rest)),
+def sections(session: Session, facts: RunFacts, sweeping: bool) -> dict[str, list[Control]]:
+    """The main controls, the methods and the options."""
+    settings = session.settings
+    options: list[Control] = []
+    for option in settings.controls:
+        if option.key == "kappa":
+            options.append(_kappa(settings, facts))
+        elif option.key == "units":
+            options += _units(session)
+        else:
+            options.append(_declared(settings, option))
+    # What the sweep plots takes κ's place, as does the depth of a network, which has no κ to set.
+    wanted = "kappa" if settings.takes("kappa") and not sweeping else settings.definition.swept
+    first = [control for control in options if control.key == wanted]
+    main: list[Control] = [
+        Choice("problem", "problem", settings.problem, lambda name: {"problem": name}, session.problems)
     ]
-    return tuple(section for section in listed if section.controls)
+    if len(settings.bases) > 1:
+        main.append(_bases(settings))
+    return {
+        "main": [*main, *first, _beta(settings, facts), _alpha(settings, facts)],
+        "methods": [_methods(settings)],
+        "options": [control for control in options if control not in first],
+    }
 
 
 def _toggled(chosen: Sequence[str], name: str, order: Sequence[str]) -> list[str]:
     return [each for each in order if (each in chosen) != (each == name)]
 
 
-def _bases(settings: Settings) -> tuple[Control, ...]:
-    order, checks = PROBLEMS[settings.problem].bases, []
-    for basis in order:
-        on = basis in settings.basis
-        changes: Changes = {"basis": _toggled(settings.basis, basis, order)}
-        # Listed even when off, or the first click on κ would move the sliders from under the pointer.
-        if basis == "custom":
-            changes |= {"kappa": None} if on else {"kappa": _FIRST_CUSTOM_KAPPA, "follow": "custom"}
-        kappa = quadratic_of(settings, basis).kappa_text if on or basis != "custom" else "any"
-        checks.append(Check(f"basis:{basis}", basis, kappa, on, changes))
-    return tuple(checks) if len(checks) > 1 else ()
+def _bases(settings: Settings) -> Ticks:
+    def toggle(basis: str) -> Changes:
+        changes: Changes = {"basis": _toggled(settings.basis, basis, settings.bases)}
+        if basis != "custom":
+            return changes
+        if basis in settings.basis:
+            return changes | {"kappa": None}
+        return changes | {"kappa": _FIRST_CUSTOM_KAPPA, "follow": "custom"}
+
+    return Ticks("basis", "basis", "", toggle, tuple(settings.bases), settings.basis)
 
 
-def _methods(settings: Settings) -> tuple[Control, ...]:
-    return tuple(
-        Check(
-            f"method:{name}",
-            name,
-            "",
-            name in settings.method,
-            {"method": _toggled(settings.method, name, list(METHODS))},
-        )
-        for name in METHODS
-    )
+def _methods(settings: Settings) -> Ticks:
+    def toggle(name: str) -> Changes:
+        return {"method": _toggled(settings.method, name, names)}
+
+    names = settings.method_names
+    return Ticks("method", "", "", toggle, names, settings.method)
 
 
-def _kappa(settings: Settings) -> Slider:
-    bowl = quadratic_of(settings, "custom" if "custom" in settings.basis else "raw")
-    follow: Changes = {} if settings.problem == "bowl" else {"follow": "custom"}
-    natural = 1 if settings.problem == "bowl" else quadratic_of(settings, "raw").kappa
+def _kappa(settings: Settings, facts: RunFacts) -> Scale:
+    """On a fit, κ is that of one more basis, which moving it adds to the race."""
+    custom = "custom" in settings.bases
+    follow: Changes = {"follow": "custom"} if custom else {}
     # The track's ends must not move with the value, or a drag would chase them.
-    span = (1, 10.0 ** min(15, max(6, ceil(log(natural)))))
-    stops = round_values(0, 15, (1, 2, 3, 5))
-    return Slider(
+    decades = min(15, max(6, ceil(log10(facts.kappa)))) if custom else 6
+    idle = settings.kappa is None
+    caption = "slide to add a valley" if idle else "same fit, reshaped"
+    return Scale(
         "kappa",
-        "κ",
-        bowl.kappa_text,
-        bowl.kappa,
-        stops,
+        "κ, custom" if custom else "κ",
+        "off" if idle else OPTIONS["kappa"].spell(settings.kappa),
         lambda text: {"kappa": text, **follow},
-        "1 or more",
-        "",
-        span,
-        log,
+        "How many times steeper the steepest direction is than the flattest: 1 or more.",
+        facts.kappa if idle else settings.kappa,
+        OPTIONS["kappa"].stops,
+        logarithmic=True,
+        span=(1, 10.0**decades),
+        idle=idle,
+        caption=caption if custom else "",
     )
 
 
-def _alpha(settings: Settings, run: Run, alpha: float | None) -> Slider:
-    def typed(text: str) -> Changes:
-        return {"alpha": text}
+def _alpha(settings: Settings, facts: RunFacts) -> Scale:
+    """A value that was given places the knob at once; a tuned one must wait for its run."""
+    given = settings.alpha[0] if len(settings.alpha) == 1 else None
+    alpha = given.resolve(facts.unit_L) if given else facts.alpha
+    scale = Scale(
+        "alpha",
+        "α, step size",
+        OPTIONS["alpha"].spell(settings.alpha),
+        lambda text: {"alpha": text},
+        "A number, a multiple such as 1/L, or tuned. A comma list races several.",
+    )
+    if not facts.over_L:
+        return replace(scale, value=alpha or 0, stops=_PLAIN_ALPHAS, logarithmic=True, edge=facts.edge)
+    edge = None if facts.edge is None else facts.edge * facts.unit_L
+    # From the methods, and not the edge, which moves with β and the batch size.
+    span = (0, 4.4 if "heavy-ball" in settings.method else 2.4)
+    value = 1.0 if alpha is None else alpha * facts.unit_L
+    return replace(scale, value=value, stops=_ALPHAS, span=span, suffix="/L", edge=edge)
 
-    hint, given = "0.5, 1/L or tuned", settings.alpha
-    text = "tuned" if given is None else number(given.value) + "/L" * given.over_L
-    if run.method.has_alpha and not isinstance(run, LinearRun):
-        stops = round_values(-6, 2)
-        return Slider("alpha", "α", text, alpha or stops[0], stops, typed, hint, warp=log)
-    L = run.coordinates.felt.L
-    value = run.alpha * L if isinstance(run, LinearRun) else given.resolve(L) * L if given else 1.0
-    edge = run.edge * L if isinstance(run, LinearRun) else None
-    span = (0, 4.4 if run.recipe.method == "heavy-ball" else 2.4)
-    return Slider("alpha", "α", text, value, sorted(_ALPHAS), typed, hint, "/L", span, edge=edge)
+
+def _with_beta(settings: Settings) -> list[str]:
+    return [name for name in settings.method if settings.methods[name].has_beta]
 
 
 def with_momentum(settings: Settings, beta: str) -> Changes:
     """Setting β adds heavy ball where no method would use it; 0 or off takes it away again."""
-    others = [method for method in settings.method if method != "heavy-ball"]
-    if beta.strip().lower() in ("off", "0") and not any(METHODS[method].tuned_beta for method in others):
+    beta = "0" if beta.strip().lower() == "off" else beta
+    others = [name for name in settings.method if name != "heavy-ball"]
+    if beta.strip() == "0" and set(_with_beta(settings)) <= {"heavy-ball"}:
         return {"beta": None, "method": others or ["gd"]}
-    if any(METHODS[method].tuned_beta for method in settings.method):
-        return {"beta": "0" if beta.strip().lower() == "off" else beta, "method": settings.method}
-    return {"beta": beta, "method": _toggled(settings.method, "heavy-ball", list(METHODS))}
+    methods = settings.method if _with_beta(settings) else [*settings.method, "heavy-ball"]
+    return {"beta": beta, "method": methods}
 
 
-def _beta(settings: Settings, run: Run) -> Slider:
-    users = [METHODS[name].tuned_beta for name in (run.recipe.method, *settings.method)]
-    tuned = next(filter(None, users), None)
-    if tuned is None:
-        text, value = "off", 0.0
-    elif settings.beta is None:
-        text, value = "tuned", tuned(run.quadratic.kappa)
-    else:
-        text, value = fraction(settings.beta), settings.beta
-    hint = "0.9, tuned or off"
-    return Slider(
-        "beta", "β", text, value, sorted(_BETAS), lambda typed: with_momentum(settings, typed), hint
+def _beta(settings: Settings, facts: RunFacts) -> Scale:
+    idle = not _with_beta(settings)
+    given = settings.beta[0] if len(settings.beta) == 1 else None
+    return Scale(
+        "beta",
+        "β, momentum",
+        "off" if idle else OPTIONS["beta"].spell(settings.beta),
+        lambda text: with_momentum(settings, text),
+        "From 0 to below 1, tuned, or off. A comma list races several.",
+        0.0 if idle else facts.beta if given is None else given,
+        _BETAS,
+        idle=idle,
     )
 
 
-def _option(settings: Settings, key: str) -> Slider:
-    value, (stops, warp) = getattr(settings, key), _STOPS[key]
+def _declared(settings: Settings, option: Option) -> Control:
+    def changes(text: str) -> Changes:
+        changed: Changes = {option.key: text}
+        if option.key in ("dim", "degree"):  # the old start would have the wrong length
+            changed["start"] = None
+        if option.key == "degree":
+            changed["units"] = _units_up_to(settings, option.parse(text)) or None
+        return changed
 
-    def typed(text: str) -> Changes:
-        changes: Changes = {key: text}
-        if key == "dim":  # the old start would have the wrong length
-            changes["start"] = None
-        if key == "degree":  # columns that it removes take their units with them
-            degree = OPTIONS[key].parse(text)
-            units = units_of(settings).items()
-            kept = {name: size for name, size in units if int(name.partition("^")[2] or 1) <= degree}
-            changes["units"] = kept or None
-        return changes
+    value = getattr(settings, option.key)
+    text = option.spell(value) or "default"
+    choices = settings.rules if option.key == "stop" else option.choices
+    if choices:
+        return Choice(option.key, option.name, text, changes, tuple(dict.fromkeys((*choices, text))))
+    label = option.name.partition("-size")[0]
+    scale = Scale(option.key, label, text, changes, option.help)
+    if not option.stops:
+        return scale
+    first = value[0] if isinstance(value, tuple) else value
+    scale = replace(scale, value=first, stops=option.stops, logarithmic=option.logarithmic)
+    if None not in (option.default if isinstance(option.default, tuple) else ()):
+        return scale
+    # It can be unset, as a batch can be all the rows. That takes one more stop.
+    beyond = 2 * option.stops[-1]
+    return replace(scale, value=first or beyond, stops=(*option.stops, beyond), last=option.unset)
 
-    if key == "start":
-        return Slider(key, key, spell(value) or "default", 0, stops, typed, "such as 1,0.4")
-    text = (number(value) if isinstance(value, float) else str(value)) + "°" * (key == "angle")
-    return Slider(key, key, text, value, stops, typed, warp=warp)
+
+def _units_up_to(settings: Settings, degree: int) -> dict[str, float]:
+    """Powers that a lower degree removes take their units with them."""
+    powers = ((name, size, name.rpartition("^")[2]) for name, size in settings.units)
+    return {name: size for name, size, power in powers if (int(power) if power.isdecimal() else 1) <= degree}
 
 
-def _units(settings: Settings, column: str) -> list[Control]:
-    def typed(text: str) -> Changes:
-        return {"units": units_of(settings) | {column: text.lstrip("×x*")}}
-
-    design, size = design_of(settings, "raw"), units_of(settings).get(column, 1.0)
-    assert design is not None
-    slider = Slider(
-        "units", "units", "×" + number(size), abs(size), round_values(-6, 6), typed, "a factor", warp=log
-    )
-    return [Choice("column", "column", column, design.features), slider]
+def _units(session: Session) -> list[Control]:
+    race, column = session.race, session.column
+    if race is None or column not in race.columns:
+        return []
+    # Those that were typed may be spelled otherwise, and those of the race may be out of date.
+    units = race.units | {name: size for name, size in session.settings.units if name in race.columns}
+    size = units.get(column, 1.0)
+    return [
+        Choice("column", "column", column, lambda name: {"column": name}, race.columns),
+        Scale(
+            "units",
+            "units",
+            "×" + number(size),
+            lambda text: {"units": units | {column: text.lstrip("×x*")}, "column": column},
+            "A factor on the column, such as 1000.",
+            abs(size),
+            _FACTORS,
+            logarithmic=True,
+        ),
+    ]

@@ -1,124 +1,130 @@
-"""The state of one sitting: settings → runs → playhead."""
+"""The state of one sitting: settings → runs → playhead → frame.
 
-from collections.abc import Mapping
+A change takes effect in `settings` at once, and `advance` brings the runs up to it. That works them in
+the background, a slice at a time, and they are read only between slices: they are not thread-safe.
+"""
+
+from collections.abc import Iterator, Mapping
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
+from typing import NamedTuple
 
 from condtui.core.errors import InputError
-from condtui.core.lineup import race
-from condtui.core.problems import design_of, units_of
+from condtui.core.names import find
+from condtui.core.problems import PROBLEMS
 from condtui.core.settings import Settings
-from condtui.tui.state.display import Display, matches
+from condtui.tui.state.background import in_background
+from condtui.tui.state.display import Display, follow_text, followed_among
 from condtui.tui.state.playhead import Playhead
-from condtui.tui.state.racers import Racer, racers_of
-from condtui.tui.state.studies import Studies
-from condtui.tui.state.views import VIEWS
+from condtui.tui.state.race import Order, Race
+from condtui.tui.views.frame import Entry, Frame, wants_log_steps
+from condtui.tui.views.studies import Studies
+from condtui.tui.views.views import views_for
 
 _MOST_PINS = 3
+_SLICE = 0.008  # seconds of work in a frame
+# While a control is being dragged, each frame's runs are gone before any further work on them is seen.
+_DRAG_GAP = 0.08
+_BLUR = 10  # steps a second that the eye can follow
+
+# Each gives one more pin, which follows the controls in all else: its label or None, and its changes.
+Variations = tuple[tuple[str | None, Mapping[str, object]], ...]
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class Moment:
     """Everything needed to come back to a moment."""
 
     settings: Settings
     display: Display
     pins: tuple[Settings, ...] = ()
-    variation: Mapping[str, object] | None = None  # changes that give one more pin, whatever the settings
+    variations: Variations = ()
+
+
+class _Slice(NamedTuple):
+    """What a slice of work leaves."""
+
+    race: Race
+    step: int | None  # at which the runs can be shown, if at any
+    unfinished: bool
+    refused: tuple[Order, str] | None = None
 
 
 class Session:
     def __init__(self, settings: Settings, display: Display) -> None:
-        self.racers: tuple[Racer, ...] = ()
-        self.ghosts: tuple[Racer, ...] = ()
         self.studies = Studies()
-        self.ready = False  # whether the runs can be shown
-        self.ready_at = self.changed_at = 0.0
+        self.hide_answers = False
+        self.frame: Frame | None = None  # the latest that could be shown
+        self.race: Race | None = None  # that frame's
+        self.job: Iterator[str] | None = None  # a save under way, which yields words on its progress
+        self.job_status = ""
+        self.other_inputs: list[object] = []  # files being read, beside the data
+        self._notices: list[tuple[str, bool]] = []
+        self._slice: Future[_Slice] | None = None
+        self._built: Race | None = None  # the newest, which may not be ready to show
+        self._unfinished = True
         self._by_problem: dict[str, Settings] = {}
-        self._column = ""
-        self.restore(Snapshot(settings, display))
+        for problem in PROBLEMS:
+            with suppress(InputError):  # a table or a function is on offer only once it has been given
+                self._by_problem[problem] = Settings(problem=problem)
+        self.restore(Moment(settings, display))
 
-    def snapshot(self) -> Snapshot:
+    # Changes, which are all instant
+
+    def moment(self) -> Moment:
         head = self.playhead
         display = replace(self.display, step=head.goal, play=head.playing, speed=head.speed)
-        return Snapshot(self.settings, display, self.pins, self._variation)
+        return Moment(self.settings, display, self.pins, self._variations)
 
-    def restore(self, snapshot: Snapshot) -> None:
-        self.display, self.pins, self._variation = snapshot.display, snapshot.pins, snapshot.variation
-        self.playhead = Playhead(self.display.step, playing=self.display.play, speed=self.display.speed)
-        self.adopt(snapshot.settings)
+    def restore(self, moment: Moment) -> None:
+        self.display, self.pins, self._variations = moment.display, moment.pins, moment.variations
+        self.playhead = Playhead(self.display.step, self.display.play, self.display.speed)
+        self.adopt(moment.settings)
 
     def adopt(self, settings: Settings) -> None:
-        """Race these settings, keeping the playhead's place. If they are refused, nothing changes."""
-        known = [racer.run for racer in (*self.racers, *self.ghosts)]
-        runs = race(settings, known)
+        """Race these settings, keeping the playhead's place."""
         self.settings = self._by_problem[settings.problem] = settings
-        self.racers = racers_of(settings, runs)
-        ghosts = {}
-        self.varied = self._varied()
-        for pin in (*self.pins, *filter(None, [self.varied])):
-            # Curves can be compared only under one stopping rule.
-            pinned = pin.change(stop=settings.stop, tol=settings.tol)
-            for racer in racers_of(pinned, race(pinned, [*known, *runs])):
-                if racer.run not in runs:
-                    ghosts[racer.run.recipe] = replace(racer, label=f"pinned {racer.label}", ghost=True)
-        self.ghosts = tuple(ghosts.values())
-        if VIEWS[self.display.view].needs_data and settings.problem == "bowl":
-            self.show(view="loss")
-        self.ready_at = perf_counter() if self.ready else self.ready_at
-        self.ready, self.playhead.done, self.changed_at = False, False, perf_counter()
-
-    def _varied(self) -> Settings | None:
-        """None too where the controls have been moved to settings that the variation does not suit."""
-        with suppress(InputError):
-            if self._variation is not None and race(varied := self.settings.change(**self._variation)):
-                return varied
-        return None
+        varied = []
+        for label, changes in self._variations:
+            with suppress(InputError):  # the controls may have moved to where it does not apply
+                varied.append((label, settings.change(**changes)))
+        self.varied = tuple(varied)
+        self._order = Order(settings, self.pins, self.varied)
+        if self.display.view not in views_for(settings):
+            self.display = replace(self.display, view="loss")
 
     def change(self, **options: object) -> None:
         """Take option values as a control gives them, along with `follow` and `column`."""
-        follow, column, problem = (
-            options.pop("follow", None),
-            options.pop("column", None),
-            options.get("problem"),
-        )
-        if isinstance(problem, str):
-            self.adopt(self._by_problem.get(problem) or Settings(problem=problem))
+        shown = {key: options.pop(key, None) for key in ("follow", "column")}
+        if "problem" in options:
+            self.adopt(self._by_problem[str(options["problem"])])
+            self.display = replace(self.display, follow="", column="")
         elif options:
             self.adopt(self.settings.change(**options))
-        if follow:
-            self.show(follow=follow)
-        self._column = str(column or self._column)
+        self.show(**shown)
 
     def show(self, **options: object) -> None:
         self.display = self.display.with_options(self.settings, **options)
 
     @property
     def problems(self) -> tuple[str, ...]:
-        """A table is on offer once one has been loaded."""
-        return ("fit", "bowl", "network", *["table"] * ("table" in self._by_problem))
+        return tuple(problem for problem in PROBLEMS if problem in self._by_problem)
 
     @property
-    def column(self) -> str:
-        """The column whose units the controls change."""
-        design = design_of(self.settings, self.settings.basis[0])
-        if design is None or not design.features:
-            return ""
-        if self._column in design.features:
-            return self._column
-        return next(iter(units_of(self.settings)), design.features[0])
+    def followed(self) -> Entry | None:
+        return followed_among(self.race.racing, self.display.follow) if self.race else None
 
-    @property
-    def followed(self) -> Racer:
-        fitting = (r for r in self.racers if matches(self.display.follow, r.run.basis, r.run.recipe.method))
-        return next(fitting, self.racers[0])
+    def follow(self, entry: Entry) -> None:
+        if self.race and entry in self.race.racing:
+            self.display = replace(self.display, follow=follow_text(self.race.racing, entry))
 
-    def follow(self, racer: Racer) -> None:
-        self.display = replace(self.display, follow=f"{racer.run.basis}:{racer.run.recipe.method}")
-
-    def follow_next(self) -> None:
-        self.follow(self.racers[(self.racers.index(self.followed) + 1) % len(self.racers)])
+    def follow_next(self, way: int = 1) -> None:
+        if self.race and self.followed:
+            racing = self.race.racing
+            self.follow(racing[(racing.index(self.followed) + way) % len(racing)])
 
     def toggle_pin(self) -> bool:
         """Pin the present curves, or clear all pins if these are pinned already. True if it pinned."""
@@ -128,31 +134,122 @@ class Session:
         return pinning
 
     @property
+    def column(self) -> str:
+        """The column whose units the controls change."""
+        if self.race is None or self.display.column in self.race.columns:
+            return self.display.column
+        return next(iter((*self.race.units, *self.race.columns)), "")
+
+    @property
+    def inputs(self) -> list[object]:
+        """The files that must never be saved over."""
+        return [*self.other_inputs, *(settings.data for settings in self._by_problem.values())]
+
+    def take_notices(self) -> list[tuple[str, bool]]:
+        """Messages for the user that work has left, each with whether it is an error."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    # Work
+
+    @property
+    def working(self) -> bool:
+        """Whether a slice is under way, during which the runs must be left alone."""
+        return self._slice is not None and not self._slice.done()
+
+    @property
+    def behind(self) -> bool:
+        """Whether the frame is still that of earlier settings."""
+        return self.race is None or self.race.order is not self._order
+
+    @property
+    def busy(self) -> bool:
+        """Whether there is more to work out, even with nothing playing."""
+        stale = self.behind or not self.frame or self.frame.step != self.playhead.step
+        return stale or self._unfinished or self.playhead.jumping or self.studies.pending or bool(self.job)
+
+    @property
     def progress(self) -> float | None:
         """How far a jump has got towards its goal, or towards the step limit if that comes first."""
-        limits = [racer.run.limit for racer in self.racers if not racer.run.ending]
         head = self.playhead
+        limits = [run.limit for run in self.race.runs if not run.ending] if self.race else []
         return min(1, head.step / max(1, min(head.goal, max(limits)))) if head.jumping and limits else None
 
-    def transport(self) -> Playhead:
-        """The playhead, caught up with keys that arrived since the last frame."""
-        self.playhead.catch_up([racer.run for racer in self.racers], perf_counter() + 0.02)
-        return self.playhead
+    def advance(self, patience: float | None = None) -> bool:
+        """Start a slice of work, unless one is under way, and wait for it. True if that gives a frame.
 
-    def work(self, deadline: float, every_run: bool) -> bool:
-        """Get the runs ready for the next frame. True if work is left over."""
-        runs, head = [racer.run for racer in self.racers], self.playhead
-        ghosts, looked_at = [ghost.run for ghost in self.ghosts], runs if every_run else [self.followed.run]
-        self.ready = (
-            (not ghosts or Playhead().catch_up(ghosts, deadline))
-            and head.catch_up(runs, deadline)
-            and all(run.seek(head.step, deadline + 0.02) for run in looked_at)
+        Settings that turn out to be refused are taken back. Any other InputError is raised.
+        """
+        if self._slice is None:
+            self._slice = in_background(partial(self._work, self._order, self.playhead.goal))
+        if not wait([self._slice], patience).done:
+            return False
+        finished, self._slice = self._slice, None
+        race, step, self._unfinished, refused = finished.result()
+        self._built = race
+        if refused and refused[0] is self._order:
+            self._notices.append((refused[1], True))
+            self.adopt(race.order.settings)
+        if step is None:
+            return False
+        if self.race is None and self.display.column:
+            self.show(column=race.columns[find(self.display.column, race.columns)])
+        self.race, head, entries = race, self.playhead, race.entries
+        logarithmic = self.display.logarithmic
+        if logarithmic is None:
+            logarithmic = wants_log_steps([entry.run for entry in entries])
+        if not self.behind:
+            head.catch_up(race.known, race.ended, logarithmic)
+        self.frame = Frame(
+            race.order.settings,
+            entries,
+            followed_among(race.racing, self.display.follow),
+            step,
+            logarithmic,
+            self.hide_answers,
+            self.column,
+            self.studies,
+            blurred=head.playing and head.steps_a_second > _BLUR,
         )
-        self.ready_at = perf_counter() if self.ready else self.ready_at
-        if not self.ready or head.jumping:
-            return True
-        # While a control is being dragged, each frame's runs are gone before this work could be seen.
-        if perf_counter() - self.changed_at < 0.08:
-            return True
-        self.studies.work(deadline)
-        return not all(run.confirm(deadline) for run in runs)
+        return True
+
+    def settle(self) -> Frame:
+        """Do all the work that there is, for use with no app."""
+        while not self.advance() or self.busy:
+            pass
+        assert self.frame is not None
+        return self.frame
+
+    def _work(self, order: Order, goal: int) -> _Slice:
+        """Runs in the background."""
+        race, refused = self._built, None
+        if race is None or race.order is not order:
+            try:
+                race = Race(order, race)
+            except InputError as error:
+                if race is None:
+                    raise
+                refused = order, str(error)
+        deadline = perf_counter() + _SLICE
+        finished = race.explore(goal, deadline)
+        if perf_counter() - race.made_at < _DRAG_GAP:
+            finished = False
+        else:
+            self._save(deadline)
+            self.studies.work(deadline)
+            finished = finished and all(entry.run.confirm(deadline) for entry in race.entries)
+        step = min(goal, race.known)
+        ready = race.seek(step, perf_counter() + _SLICE)
+        return _Slice(race, step if ready else None, not (finished and ready), refused)
+
+    def _save(self, deadline: float) -> None:
+        if self.job is None:
+            return
+        try:
+            for self.job_status in self.job:  # noqa: B020
+                if perf_counter() > deadline:
+                    return
+            self._notices.append((self.job_status, False))
+        except InputError as error:
+            self._notices.append((str(error), True))
+        self.job = None

@@ -1,0 +1,129 @@
+"""The app: its themes, the order of its keys, and the screen that it opens on."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any, ClassVar
+
+from textual import events
+from textual.actions import ActionParseResult
+from textual.app import App, SystemCommand
+from textual.binding import Binding, BindingType
+from textual.dom import DOMNode
+from textual.screen import Screen
+from textual.theme import Theme
+
+from condtui.core.errors import InputError
+from condtui.tui.driver import driver_class
+from condtui.tui.screens.help import described
+from condtui.tui.screens.race import RaceScreen
+from condtui.tui.state.session import Session
+from condtui.tui.widgets.readout import spelled
+
+
+def _theme(name: str, colours: str) -> Theme:
+    """Its colours are among the 256, so that they look the same where there are no more."""
+    ground, surface, panel, faint, muted, text, strong, accent, good, bad = colours.split()
+    variables = {"text": text, "text-strong": strong, "text-muted": muted, "text-disabled": faint}
+    variables |= {"footer-background": panel, "block-cursor-foreground": ground}
+    variables |= {"input-selection-background": faint, "scrollbar": faint, "scrollbar-background": ground}
+    return Theme(
+        f"condtui-{name}",
+        primary=accent,
+        accent=accent,
+        success=good,
+        error=bad,
+        foreground=text,
+        background=ground,
+        surface=surface,
+        panel=panel,
+        dark=name == "dark",
+        variables=variables,
+    )
+
+
+_THEMES = (
+    _theme("dark", "#121212 #1c1c1c #262626 #585858 #9e9e9e #d0d0d0 #ffffff #87d7ff #5fd7af #ff875f"),
+    _theme("light", "#ffffff #eeeeee #e4e4e4 #a8a8a8 #626262 #262626 #000000 #005faf #00875f #d70000"),
+)
+
+
+class CondtuiApp(App[Any]):
+    """Its return value is the InputError that ended it, if one did."""
+
+    TITLE = "condtui"
+    CSS_PATH = "app.tcss"
+    ALLOW_SELECT = False
+    NOTIFICATION_TIMEOUT = 4
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+p", "command_palette", show=False, priority=True, tooltip="search the commands"),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True, tooltip="suspend, until fg"),
+        Binding("ctrl+c", "quit", show=False, priority=True),
+    ]
+
+    def __init__(self, session: Session, make_screen: Callable[[Session], RaceScreen] = RaceScreen) -> None:
+        self.session, self.ascii, self._make_screen = session, session.display.ascii, make_screen
+        super().__init__(driver_class=driver_class(ascii=self.ascii))
+        self.animation_level = "none"  # each frame of a slide or a fade would cross the link
+        for theme in _THEMES:
+            self.register_theme(theme)
+        self.theme = f"condtui-{session.display.theme}"
+        self.keys_waiting: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+
+    async def on_mount(self) -> None:
+        await self.push_screen(self._make_screen(self.session))
+        self.run_worker(self._deliver_keys())
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.keys_waiting.put_nowait(event)
+        else:
+            await super().on_event(event)
+
+    async def _deliver_keys(self) -> None:
+        """Each key waits until the one before has had its effect.
+
+        Over ssh `g777⏎` comes in one packet, and Textual would send the digits on before the prompt is open.
+        """
+        while True:
+            await super().on_event(await self.keys_waiting.get())
+            # Once up to the app for the key, and once more for the messages that its action sends.
+            for _ in range(2):
+                for node in (*(self.focused or self.screen).ancestors_with_self, *self.screen_stack[1:]):
+                    await _caught_up(node)
+            self.keys_waiting.task_done()
+
+    async def run_action(
+        self,
+        action: "str | ActionParseResult",
+        default_namespace: DOMNode | None = None,
+        namespaces: Mapping[str, DOMNode] | None = None,
+    ) -> bool:
+        """Whatever an action refuses becomes a message, and whatever it changes is shown."""
+        screen = self.screen
+        try:
+            handled = await super().run_action(action, default_namespace, namespaces)
+        except InputError as error:
+            self.notify(spelled(screen, str(error)), severity="error", markup=False)
+            handled = True
+        own = default_namespace is screen or str(action).startswith("screen.")
+        if own and isinstance(screen, RaceScreen):
+            await screen.update_layout()
+        return handled
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for binding in described(screen):
+            if not binding.key_display and binding.action != "command_palette":
+                title, key = binding.tooltip[0].upper() + binding.tooltip[1:], binding.key.split(",")[0]
+                shown = self.get_key_display(binding.with_key(key))
+                yield SystemCommand(spelled(screen, title), f"key: {shown}", partial(self.simulate_key, key))
+
+
+async def _caught_up(node: DOMNode) -> None:
+    """Wait for the messages that a node has now. One that is closing may never get to them."""
+    done = asyncio.Event()
+    if node.call_later(done.set):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(2):
+                await done.wait()

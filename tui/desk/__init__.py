@@ -1,1 +1,0 @@
-"""Where keys and clicks become changes of state, and state becomes a frame."""

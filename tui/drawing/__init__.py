@@ -1,1 +1,0 @@
-"""Cells, inks and charts: how to draw, with no knowledge of what is drawn."""

@@ -1,0 +1,313 @@
+"""The race: the controls beside the stage, with the counts and the words underneath."""
+
+import asyncio
+from functools import partial
+from typing import ClassVar
+
+from textual import getters, on
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.screen import Screen
+from textual.widgets import Collapsible, Footer, Static, Tabs
+
+from condtui.core.errors import InputError
+from condtui.core.options.values import StepSize
+from condtui.core.runs import END
+from condtui.tui.plots.description import Changes
+from condtui.tui.screens.clock import FrameClock
+from condtui.tui.screens.dialogs import Page, Prompt
+from condtui.tui.screens.help import help_page
+from condtui.tui.screens.keys import RACE_KEYS
+from condtui.tui.screens.saving import ask_to_save
+from condtui.tui.state import exports
+from condtui.tui.state.display import DISPLAY_OPTIONS
+from condtui.tui.state.sections import RunFacts, sections, with_momentum
+from condtui.tui.state.session import Session
+from condtui.tui.views.frame import Frame
+from condtui.tui.views.views import VIEWS, Arrangement, panes_in
+from condtui.tui.widgets.commentary import Commentary
+from condtui.tui.widgets.controls import Controls
+from condtui.tui.widgets.counts import Counts
+from condtui.tui.widgets.pane import PaneView
+from condtui.tui.widgets.readout import spelled
+from condtui.tui.widgets.slider import OptionsChanged, Slider
+from condtui.tui.widgets.stage import Stage
+from condtui.tui.widgets.status_bar import StatusBar
+from condtui.tui.widgets.view_tabs import ViewTabs
+
+_ROOMY, _SMALLEST = (110, 32), (72, 20)
+_WIDE_VIEWS = ("valley", "fit")  # with little room, they take that of the controls
+
+
+class RaceScreen(Screen[None]):
+    """An action only changes the session. `update_layout` follows every one, and then a frame is drawn."""
+
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = RACE_KEYS
+
+    status = getters.query_one(StatusBar)
+    tabs = getters.query_one(ViewTabs)
+    controls = getters.query_one(Controls)
+    stage = getters.query_one(Stage)
+    counts = getters.query_one(Counts)
+    commentary = getters.query_one(Commentary)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.controls_called = False  # by a key, where they would be tucked away
+        self.clock = FrameClock(session, self._show_frame, self._show_wait)
+        self._facts = RunFacts()
+        self._alpha_called = False
+        self._arranging = asyncio.Lock()
+
+    def compose(self) -> ComposeResult:
+        yield StatusBar()
+        yield ViewTabs()
+        with Horizontal(id="main"):
+            yield Controls()
+            yield Stage()
+        yield Counts()
+        yield Commentary()
+        yield Footer(show_command_palette=False)
+
+    async def on_mount(self) -> None:
+        await self.mount(Static(id="too-small"))
+        await self.update_layout()
+        self.run_worker(self.clock.run(self.app))
+
+    # What a subclass may change
+
+    @property
+    def roomy(self) -> bool:
+        return self.app.size.width >= _ROOMY[0] and self.app.size.height >= _ROOMY[1]
+
+    def pane_rows(self) -> Arrangement:
+        return VIEWS[self.session.display.view].rows(self.session.settings, self.roomy)
+
+    def tucks_controls(self) -> bool:
+        return self.session.display.view in _WIDE_VIEWS and not self.roomy
+
+    async def update_layout(self) -> None:
+        """Bring all but the frame up to date with the session, and ask for a frame."""
+        session, controls = self.session, self.controls
+        async with self._arranging:
+            self.app.theme = f"condtui-{session.display.theme}"
+            self.set_class(self.roomy, "-roomy")
+            self.set_class(session.display.details, "-details")
+            self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
+            self.counts.most_rows = max(3, self.app.size.height // (4 if session.display.details else 7))
+            self.tabs.show(session.settings, session.display.view)
+            await self.stage.set_rows(self.pane_rows())
+            controls.display = self.controls_called or not self.tucks_controls()
+            controls.set_class(controls.unfolded, "-unfolded")
+            await self._show_controls()
+            if self.focused is None or not self.focused.is_attached or not controls.display:
+                self._focus_home()
+        self.clock.wake()
+
+    def draw(self, frame: Frame) -> None:
+        session = self.session
+        self.status.show(session)
+        self.stage.show(frame)
+        if self.counts.display:
+            self.counts.show(frame)
+        if self.commentary.display and session.race:
+            self.commentary.show(frame, session.race.remarks, session.playhead.playing or session.busy)
+
+    # Frames
+
+    async def _show_frame(self, frame: Frame) -> None:
+        for text, failed in self.session.take_notices():
+            self.notify(spelled(self, text), severity="error" if failed else "information", markup=False)
+            await self.update_layout()
+        self.draw(frame)
+        if (facts := RunFacts.of(self.session)) != self._facts:
+            self._facts = facts
+            async with self._arranging:
+                await self._show_controls()
+
+    def _show_wait(self, seconds: float) -> None:
+        self.status.show(self.session, seconds)
+
+    async def _show_controls(self) -> None:
+        session, controls = self.session, self.controls
+        if controls.display:
+            shown = sections(session, self._facts, "sweep" in self.stage.panes)
+            self._alpha_called |= session.settings.alpha != (None,)
+            if not (self.roomy or self._alpha_called or controls.unfolded or "map" in self.stage.panes):
+                shown["main"] = [control for control in shown["main"] if control.key != "alpha"]
+            await controls.show(shown)
+
+    def _focus_home(self) -> None:
+        """To the map, which takes the arrows; or else to κ or what stands in its place."""
+        if self.session.display.view == "map" and "map" in self.stage.panes:
+            self.set_focus(self.stage.panes["map"])
+        else:
+            self.set_focus(self.controls.first_in("main") if self.controls.display else None)
+
+    # Messages
+
+    @on(OptionsChanged)
+    @on(PaneView.Picked)
+    async def _change(self, message: OptionsChanged | PaneView.Picked) -> None:
+        try:
+            self.session.change(**message.changes)
+        except InputError as error:
+            self.notify(spelled(self, str(error)), severity="error", markup=False)
+        await self.update_layout()
+
+    async def on_slider_typing(self, message: Slider.Typing) -> None:
+        scale = message.scale
+
+        def submit(text: str) -> None:
+            self.session.change(**({scale.key: None} if text.strip() == "default" else scale.changes(text)))
+
+        await self.app.push_screen(Prompt(scale.label, scale.hint, submit, scale.text))
+
+    async def on_counts_chosen(self, message: Counts.Chosen) -> None:
+        self.session.follow(message.entry)
+        await self.update_layout()
+
+    async def on_tabs_tab_activated(self, message: Tabs.TabActivated) -> None:
+        if message.tab.id == self.tabs.active != self.session.display.view:
+            await self.run_action(f"view('{message.tab.id}')")
+
+    @on(Collapsible.Expanded)
+    @on(Collapsible.Collapsed)
+    async def on_screen_resume(self) -> None:
+        await self.update_layout()
+
+    async def on_resize(self) -> None:
+        (width, height), notice = self.app.size, self.query_one("#too-small", Static)
+        notice.display = width < _SMALLEST[0] or height < _SMALLEST[1]
+        if notice.display:
+            needs = f"At {width}×{height} this terminal is too small: condtui needs {_SMALLEST[0]}×{_SMALLEST[1]}."
+            notice.update(f"{needs} Please enlarge it, or press q to quit.")
+        await self.update_layout()
+
+    def on_readout_resized(self) -> None:
+        self.clock.wake()
+
+    # Playing
+
+    def action_play(self) -> None:
+        self.session.playhead.toggle()
+
+    def action_step(self, steps: int) -> None:
+        self.session.playhead.move(steps)
+
+    def action_go_to(self, step: int | None) -> None:
+        self.session.playhead.go_to(END if step is None else step)
+
+    async def action_ask_step(self) -> None:
+        def submit(text: str) -> None:
+            self.session.playhead.go_to(DISPLAY_OPTIONS["step"].parse(text))
+
+        await self.app.push_screen(Prompt("Go to step", "Such as 100 or 1e6.", submit))
+
+    def action_speed(self, way: int) -> None:
+        self.session.playhead.change_speed(way)
+
+    # The controls
+
+    def action_call_controls(self) -> None:
+        self.controls_called = True
+
+    def action_tab(self, way: int) -> None:
+        if self.controls.display:
+            self.controls.action_move(way)
+        self.controls_called = True
+
+    def action_put_away(self) -> None:
+        self.controls_called = self._alpha_called = False
+        for fold in self.controls.folds.values():
+            fold.collapsed = True
+        self.set_focus(None)
+
+    async def action_visit(self, section: str) -> None:
+        fold = self.controls.folds[section]
+        leaving = self.controls.display and not fold.collapsed and fold.has_focus_within
+        self.action_put_away()
+        self.controls_called, fold.collapsed = True, leaving
+        await self.update_layout()
+        if not leaving:
+            self.set_focus(self.controls.first_in(section))
+
+    def action_tune(self) -> None:
+        settings = self.session.settings
+        own: dict[str | None, Changes] = {"alpha": {"alpha": None}, "beta": with_momentum(settings, "tuned")}
+        both: Changes = {"alpha": None, "beta": None, "method": settings.method}
+        self.session.change(**own.get(self.focused.id if self.focused else None, both))
+
+    def action_gentle_alpha(self) -> None:
+        gentle = (StepSize(1, over_L=True),)
+        self.session.change(alpha=None if self.session.settings.alpha == gentle else gentle)
+
+    def action_next_rule(self) -> None:
+        """Loss and distance, and the problem's own rule if that is another."""
+        settings = self.session.settings
+        usual = ("loss", "distance", settings.stop, settings.change(stop=None).stop)
+        rules = [rule for rule in settings.rules if rule in usual]
+        self.session.change(stop=rules[(rules.index(settings.stop) + 1) % len(rules)])
+
+    # The picture
+
+    def action_view(self, name: str) -> None:
+        self.session.show(view=name)
+        self.action_put_away()
+
+    def action_details(self) -> None:
+        self.session.show(details=not self.session.display.details)
+
+    def action_follow(self, way: int) -> None:
+        if self.session.race and len(self.session.race.racing) == 1:
+            raise InputError("There is only one run. Tick another basis or method.")
+        self.session.follow_next(way)
+
+    def action_log_steps(self) -> None:
+        chosen = self.session.display.logarithmic
+        was = self.session.playhead.geometric if chosen is None else chosen
+        self.session.show(log_steps=not was, linear_steps=was)
+        if "loss" not in panes_in(self.stage.rows):
+            self.notify(f"The step axis is now {'linear' if was else 'logarithmic'}.")
+
+    def action_pin(self) -> None:
+        pinned = self.session.toggle_pin()
+        self.notify("Pinned. Change something to compare; p twice clears the pins." if pinned else "Pins cleared.")
+
+    def action_dark(self) -> None:
+        self.session.show(theme="light" if self.session.display.theme == "dark" else "dark")
+
+    async def action_help(self) -> None:
+        await self.app.push_screen(help_page(self, self.session.race.remarks if self.session.race else ()))
+
+    # Taking it with you
+
+    async def action_copy_command(self) -> None:
+        command = exports.command_line(self.session, self.stage.rows)
+        self.app.copy_to_clipboard(command)
+        note = "It was sent to your clipboard, if your terminal allows that (OSC 52; in tmux, set-clipboard on)."
+        if self.session.pins or self.session.varied:
+            note += " Pinned curves are not part of it."
+        parts = Static(command, markup=False, classes="command"), Static(note, classes="note")
+        await self.app.push_screen(Page("The command line for this screen", *parts, key="c"))
+
+    async def action_save_screen(self) -> None:
+        job = partial(exports.save_text, self.app.export_screenshot())  # before the prompt is in it
+        await ask_to_save(self.app, self.session, "Save the screen as SVG", ".svg", job)
+
+    async def action_save_trace(self) -> None:
+        job = partial(exports.save_trace, self.session)
+        await ask_to_save(self.app, self.session, "Save every step as CSV", ".csv", job)
+
+    async def action_save_figure(self) -> None:
+        from condtui.tui.plots.figure import require_matplotlib
+        from condtui.tui.views.export import check_figure
+
+        require_matplotlib()
+        job = partial(exports.save_view, self.session, self.stage.rows)
+        if self.session.playhead.playing:
+            self.action_play()
+        await ask_to_save(self.app, self.session, "Save a figure: .pdf, .svg or .png", ".pdf", job, check_figure)

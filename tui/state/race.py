@@ -1,0 +1,86 @@
+"""The runs on screen, pinned ones included, and the work that gets them ready. All of it may be slow."""
+
+from dataclasses import dataclass, replace
+from time import perf_counter
+
+from condtui.core.errors import InputError
+from condtui.core.problems import remarks, units_of
+from condtui.core.runs import Run, race
+from condtui.core.settings import OPTIONS, Settings
+from condtui.tui.views.frame import Entry, entries_of
+
+# A run with no forecast is stepped this far before it is shown, so that the axes can hold still,
+LOOKAHEAD = 10_000
+_PATIENCE = 0.2  # unless that takes more seconds than this.
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """What is to be raced."""
+
+    settings: Settings
+    pins: tuple[Settings, ...] = ()
+    varied: tuple[tuple[str | None, Settings], ...] = ()  # more pins, each with a label or None
+
+
+class Race:
+    def __init__(self, order: Order, earlier: "Race | None") -> None:
+        """Takes over the runs of the `earlier` race that the order leaves unchanged."""
+        self.order, settings = order, order.settings
+        known = [entry.run for entry in earlier.entries] if earlier else []
+        self.runs = race(settings, known)
+        self.racing = entries_of(self.runs)
+        pinned: dict[Run, Entry] = {}
+        for label, pin in (*((None, pin) for pin in order.pins), *order.varied):
+            entries = _pinned(pin, settings, [*known, *self.runs, *pinned])
+            for entry in entries:
+                own = label if label and len(entries) == 1 else f"{label or 'pinned'} {entry.label}"
+                if entry.run not in self.runs:
+                    pinned[entry.run] = replace(entry, label=own, pinned=True)
+        self.entries = (*self.racing, *pinned.values())
+        self.remarks, self.units = remarks(settings), units_of(settings)
+        fit = self.runs[0].objective.fit
+        self.columns = tuple(fit.design.features) if fit and OPTIONS["units"] in settings.controls else ()
+        for entry in self.entries:
+            entry.run.kappa_text  # noqa: B018 (the first look may take a decomposition)
+        self.made_at = perf_counter()
+
+    @property
+    def ended(self) -> bool:
+        return all(run.ending for run in self.runs)
+
+    @property
+    def known(self) -> int:
+        """The last step at which every run can be shown."""
+        going = [run.reached for run in self.runs if not run.ending]
+        return min(going) if going else max(run.reached for run in self.runs)
+
+    def explore(self, goal: int, deadline: float) -> bool:
+        """Work the runs towards the goal, the one furthest behind first. True once they are all there."""
+        wanted = max(goal, LOOKAHEAD)
+        while behind := [
+            entry.run
+            for entry in self.entries
+            if not entry.run.ending and entry.run.reached < (LOOKAHEAD if entry.pinned else wanted)
+        ]:
+            if perf_counter() > deadline:
+                return False
+            min(behind, key=lambda run: run.reached).prepare(wanted, deadline=0)
+        return True
+
+    def seek(self, step: int, deadline: float) -> bool:
+        """True once the runs can be shown at this step at next to no cost."""
+        going = [entry.run.reached for entry in self.entries if not entry.run.ending]
+        least = 0 if perf_counter() - self.made_at > _PATIENCE else LOOKAHEAD
+        return min(going, default=least) >= least and all(
+            entry.run.seek(entry.run.reached if entry.pinned else min(step, entry.run.reached), deadline)
+            for entry in self.entries
+        )
+
+
+def _pinned(pin: Settings, settings: Settings, known: list[Run]) -> tuple[Entry, ...]:
+    """Curves can be compared only under one stopping rule. A pin that cannot follow it is left out."""
+    try:
+        return entries_of(race(pin.change(stop=settings.stop, tol=settings.tol), known))
+    except InputError:
+        return ()

@@ -1,0 +1,57 @@
+"""The race in words: one short sentence, and with more room the verdict on the followed run."""
+
+from collections.abc import Sequence
+from time import perf_counter
+
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.reactive import var
+from textual.widgets import Static
+
+from condtui.core.explain.advice import changes
+from condtui.core.explain.headline import sentence
+from condtui.core.explain.notes import notes
+from condtui.core.explain.verdict import verdict
+from condtui.tui.plots.description import Role, Span
+from condtui.tui.views.frame import Frame
+from condtui.tui.widgets.readout import Line, content_of
+
+_READING_TIME = 0.4  # seconds for which words stay while things move
+
+
+class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
+    detailed = var(False, toggle_class="-detailed")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: dict[str, object] = {}
+        self._said_at = 0.0
+
+    def compose(self) -> ComposeResult:
+        for part in ("sentence", "verdict", "remarks"):
+            yield Static(id=part)
+
+    def show(self, frame: Frame, remarks: Sequence[str], moving: bool) -> None:
+        entry, run = frame.followed, frame.followed.run
+        found = frame.studies.latest(changes, frame.settings, run) if self.detailed else None
+        if moving and perf_counter() - self._said_at < _READING_TIME:
+            return
+        self._said_at = perf_counter()
+        runs = [each.run for each in frame.racing]
+        self._say("sentence", [] if frame.hide_answers else [Span(sentence(runs, run, frame.step))])
+        self._say("remarks", [Span(" ".join(remarks), Role.MUTED)] if remarks else [])
+        if not self.detailed or frame.hide_answers:
+            self._say("verdict", [])
+            return
+        words = verdict(run, frame.step_of(entry), found)
+        parts = [(words.state, Role.TEXT), (words.caveat, Role.STRONG), (words.advice, Role.GOOD)]
+        parts += [(words.finish, Role.MUTED), (words.detail, Role.MUTED)]
+        parts += [(note, Role.MUTED) for note in notes(run) if note not in str(words)]
+        self._say("verdict", [entry.name, Span(":"), *(Span(" " + text, ink) for text, ink in parts if text)])
+
+    def _say(self, part: str, line: Line) -> None:
+        if self._said.get(part) != (line, self.app.theme):
+            self._said[part] = line, self.app.theme
+            static = self.get_child_by_id(part, Static)
+            static.display = bool(line)
+            static.update(content_of(self, line))

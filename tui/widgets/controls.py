@@ -1,0 +1,94 @@
+"""The controls beside the stage: a few that are always there, and the methods and options folded away."""
+
+from collections.abc import Hashable, Sequence
+from typing import Any, ClassVar
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import VerticalGroup, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Collapsible
+
+from condtui.tui.state.controls import Choice, Control, Scale, Ticks
+from condtui.tui.widgets.pickers import ChoiceRow, TickList
+from condtui.tui.widgets.slider import Slider
+
+
+class ControlGroup(VerticalGroup):
+    """Keeps a widget for each control, so that the focus and a drag outlast any change."""
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self._widgets: dict[Hashable, Any] = {}
+
+    async def show(self, controls: Sequence[Control]) -> None:
+        wanted = {(each.key, getattr(each, "choices", ())): each for each in controls}
+        if gone := [self._widgets.pop(key) for key in self._widgets.keys() - wanted.keys()]:
+            await self.remove_children(gone)
+        mounting = []
+        for place, (key, control) in enumerate(wanted.items()):
+            if key in self._widgets:
+                self._widgets[key].show(control)
+            else:
+                self._widgets[key] = self._widget_for(control)
+                mounting.append(self.mount(self._widgets[key], before=place if place < len(self.children) else None))
+        for mounted in mounting:
+            await mounted
+
+    def _widget_for(self, control: Control) -> Widget:
+        if isinstance(control, Scale):
+            return Slider(control, inline=self.id != "main-controls")
+        if isinstance(control, Ticks):
+            return TickList(control)
+        assert isinstance(control, Choice)
+        return ChoiceRow(control)
+
+
+class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up", "move(-1)", show=False),
+        Binding("down", "move(1)", show=False),
+    ]
+
+    main = getters.child_by_id("main-controls", ControlGroup)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._groups = {name: ControlGroup(f"{name}-controls") for name in ("methods", "options")}
+        self.folds = {
+            name: Collapsible(
+                group, title=f"{name} [$accent]{name[0]}", collapsed_symbol="+", expanded_symbol="-", id=name
+            )
+            for name, group in self._groups.items()
+        }
+
+    def compose(self) -> ComposeResult:
+        yield ControlGroup("main-controls")
+        yield from self.folds.values()
+
+    @property
+    def unfolded(self) -> bool:
+        return not all(fold.collapsed for fold in self.folds.values())
+
+    async def show(self, sections: dict[str, list[Control]]) -> None:
+        await self.main.show(sections["main"])
+        for name, group in self._groups.items():
+            await group.show([] if self.folds[name].collapsed else sections[name])
+
+    def first_in(self, section: str) -> Widget | None:
+        """Where the focus goes: for the main controls, to their first slider."""
+        if section == "main":
+            return self.main.query(Slider).first()
+        return next((widget for widget in self._groups[section].query("*") if widget.can_focus), None)
+
+    def action_move(self, way: int) -> None:
+        reached = self.screen.focus_next() if way > 0 else self.screen.focus_previous()
+        if isinstance(reached, TickList):
+            reached.highlighted = 0 if way > 0 else reached.option_count - 1
+
+    def on_selection_list_selection_highlighted(self, event: TickList.SelectionHighlighted[str]) -> None:
+        ticks = event.selection_list
+        if ticks.has_focus:
+            top = ticks.region.y - self.region.y + self.scroll_offset.y + event.selection_index
+            self.scroll_to_region(self.size.region.translate((0, top)).crop_size((1, 1)), animate=False)

@@ -1,0 +1,165 @@
+"""How many steps each run takes: one count for each, or a table with the forecasts beside it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import ceil, log1p
+from typing import NamedTuple
+
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.reactive import var
+
+from condtui.core.runs import Run
+from condtui.core.text import count, number
+from condtui.tui.plots.description import Role, Span
+from condtui.tui.views.frame import Entry, Frame
+from condtui.tui.widgets.readout import Line, Readout
+
+_LEAST_BAR = 12
+
+
+class CountColumn(NamedTuple):
+    heading: str
+    cells: Sequence[Span]
+    spare: int = 0  # when room is short, the greatest goes first
+
+
+class Counts(Readout):
+    """Where the runs are too many, it shows the page that holds the followed one."""
+
+    detailed = var(False)
+    most_rows = var(3)
+
+    @dataclass
+    class Chosen(Message):
+        entry: Entry
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._places: list[tuple[Region, Entry]] = []
+
+    def show(self, frame: Frame) -> None:
+        self._places = []
+        self.set_lines(self._table(frame) if self.detailed else self._list(frame))
+
+    def on_click(self, event: events.Click) -> None:
+        for region, entry in self._places:
+            if event.get_content_offset_capture(self) in region:
+                self.post_message(self.Chosen(entry))
+
+    async def on_mouse_scroll_down(self) -> None:
+        await self.run_action("screen.follow(1)")
+
+    async def on_mouse_scroll_up(self) -> None:
+        await self.run_action("screen.follow(-1)")
+
+    def _list(self, frame: Frame) -> list[Line]:
+        """As many to a line as fit."""
+        indent = self.measure(heading := "steps")
+        rows: list[list[tuple[Region, Entry, Line]]] = [[]]
+        x, page = indent, 0
+        for entry in frame.entries:
+            spans = [Span(" "), *_name(frame, entry), Span(" "), _steps(frame, entry)]
+            if entry.run.work_text and entry.run.ending and not frame.hide_answers:
+                spans.append(Span(f"({entry.run.work_text})", Role.MUTED))
+            width = self.measure(*(span.text for span in spans))
+            if rows[-1] and x + width > self.size.width:
+                rows.append([])
+                x = indent
+            rows[-1].append((Region(x, (len(rows) - 1) % self.most_rows, width, 1), entry, spans))
+            x += width
+            if entry is frame.followed:
+                page = (len(rows) - 1) // self.most_rows
+        shown = rows[page * self.most_rows :][: self.most_rows]
+        shown += [[]] * (min(len(rows), self.most_rows) - len(shown))
+        self._places = [(region, entry) for row in shown for region, entry, _ in row]
+        margins = [heading, *[""] * len(shown)]
+        if len(self._places) < len(frame.entries):
+            margins[len(shown) - 1] = f"+{len(frame.entries) - len(self._places)}"
+        return [
+            [Span(margin.ljust(indent), Role.MUTED), *(span for _, _, spans in row for span in spans)]
+            for margin, row in zip(margins, shown, strict=False)
+        ]
+
+    def _table(self, frame: Frame) -> list[Line]:
+        everyone, most = frame.entries, self.most_rows
+        first = min(everyone.index(frame.followed) // most * most, max(0, len(everyone) - most))
+        entries = everyone[first : first + most]
+        heading = " run" if len(entries) == len(everyone) else f" {len(entries)} of {len(everyone)} runs (f)"
+        lines = [[Span(heading, Role.MUTED)], *(_name(frame, entry) for entry in entries)]
+        used = [self.measure(*(span.text for span in line)) for line in lines]
+        for line, width in zip(lines, used, strict=True):
+            line.append(Span(" " * (max(used) - width)))
+        columns = _columns(frame, entries)
+        widths = {
+            heading: 2 + max(self.measure(heading), *(self.measure(cell.text) for cell in cells))
+            for heading, cells, _ in columns
+        }
+        room = self.size.width - max(used)
+        while len(columns) > 1 and sum(widths[column.heading] for column in columns) > room:
+            columns.remove(max(columns, key=lambda column: column.spare))
+        for heading, cells, _ in columns:
+            room -= widths[heading]
+            for line, (text, colour) in zip(lines, (Span(heading, Role.MUTED), *cells), strict=True):
+                line.append(Span(" " * (widths[heading] - self.measure(text)) + text, colour))
+        if room > _LEAST_BAR and not frame.hide_answers and all(entry.run.ending for entry in everyone):
+            lines[0].append(Span("   log scale" if frame.logarithmic else "   to scale", Role.MUTED))
+            for line, entry in zip(lines[1:], entries, strict=True):
+                line += _bar(frame, entry, room - 3)
+        self._places = [(Region(0, y, self.size.width, 1), entry) for y, entry in enumerate(entries, 1)]
+        return list(lines)
+
+
+def _name(frame: Frame, entry: Entry) -> list[Span]:
+    return [Span("▸" if entry is frame.followed and len(frame.entries) > 1 else " ", Role.ACCENT), entry.name]
+
+
+def _steps(frame: Frame, entry: Entry) -> Span:
+    """Known from the start, and ticked once the playhead gets there."""
+    run = entry.run
+    if frame.hide_answers or not run.ending:
+        return Span("?  " if frame.hide_answers else "…  ")
+    if not run.converged:
+        return Span(f"{run.settles_text}  ", Role.MUTED if entry.pinned else Role.BAD)
+    arrived = run.settles_by is not None and frame.step_of(entry) >= run.settles_by
+    return Span(run.settles_text + (" ✓" if arrived else "  "), Role.MUTED if entry.pinned else Role.STRONG)
+
+
+def _columns(frame: Frame, entries: Sequence[Entry]) -> list[CountColumn]:
+    def add(heading: str, text: Callable[[Run], str], spare: int, answer: bool = False) -> None:
+        texts = ["?" if answer and frame.hide_answers else text(entry.run) for entry in entries]
+        if any(each not in ("", "–") for each in texts):
+            inks = (Role.MUTED if entry.pinned else Role.TEXT for entry in entries)
+            columns.append(CountColumn(heading, list(map(Span, texts, inks)), spare))
+
+    columns: list[CountColumn] = []
+    # An α that a search found is a result, and outranks the textbook's count.
+    searched = any(entry.run.method.has_alpha and not entry.run.method.linear for entry in entries)
+    add("κ", lambda run: run.kappa_text, 1)
+    add("precond. κ", lambda run: run.preconditioned_text, 5)
+    add("α", lambda run: run.alpha_text, 2 if searched else 6)
+    add("β", lambda run: run.beta_text, 8)
+    add("textbook", lambda run: run.count_text(run.textbook), 4, answer=True)
+    add("forecast", lambda run: run.forecast_text, 3, answer=True)
+    columns.append(CountColumn("steps  ", [_steps(frame, entry) for entry in entries]))
+    if not frame.hide_answers:
+        add("work", lambda run: run.work_text if run.ending else "", 1)
+        counts = [entry.run.settles_by for entry in frame.entries if entry.run.converged]
+        if len(known := list(filter(None, counts))) > 1:
+            add("speed-up", lambda run: _gain(max(known), run), 7)
+    return columns
+
+
+def _gain(slowest: int, run: Run) -> str:
+    if not (run.converged and run.settles_by):
+        return ""
+    times = slowest / run.settles_by
+    return f"{count(round(times)) if 1000 <= times < 1e6 else number(times, 3)}×"
+
+
+def _bar(frame: Frame, entry: Entry, room: int) -> Line:
+    scale = log1p if frame.logarithmic else float
+    longest = scale(max(1, *(each.run.reached for each in frame.entries)))
+    done, whole = (ceil(scale(steps) / longest * room) for steps in (frame.step_of(entry), entry.run.reached))
+    return Span("   " + "━" * done, entry.ink), Span("─" * (whole - done), Role.FAINT)

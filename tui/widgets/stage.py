@@ -1,0 +1,30 @@
+"""The panes of the present view."""
+
+from textual.containers import Horizontal, Vertical
+
+from condtui.tui.views.frame import Frame
+from condtui.tui.views.views import Arrangement
+from condtui.tui.widgets.pane import PaneView
+
+
+class Stage(Vertical):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: Arrangement = ()
+        self.panes: dict[str, PaneView] = {}
+
+    async def set_rows(self, rows: Arrangement) -> None:
+        if rows == self.rows:
+            return
+        ascii_only = getattr(self.app, "ascii", False)
+        self.rows, self.panes = rows, {name: PaneView(name, ascii_only) for _, row in rows for name in row}
+        strips = [Horizontal(*(self.panes[name] for name in row)) for _, row in rows]
+        for strip, (share, _) in zip(strips, rows, strict=True):
+            strip.styles.height = f"{share}fr"
+        async with self.batch():
+            await self.remove_children()
+            await self.mount_all(strips)
+
+    def show(self, frame: Frame) -> None:
+        for pane in self.panes.values():
+            pane.show(frame)

@@ -1,0 +1,40 @@
+"""The top line: the problem, the stopping rule, and where the playhead is."""
+
+from textual.reactive import var
+
+from condtui.tui.plots.description import Role, Span
+from condtui.tui.state.session import Session
+from condtui.tui.widgets.readout import Readout
+
+_SPINNER = "|/-\\"
+_NOTICEABLE = 0.25  # seconds
+
+
+class StatusBar(Readout):
+    hide_step = var(False)
+
+    def show(self, session: Session, waited: float = 0.0) -> None:
+        """`waited` is the seconds since the runs could last be shown."""
+        settings, head = session.settings, session.playhead
+        hidden = self.hide_step or session.hide_answers
+        word = "done" if head.done else "playing" if head.playing or head.jumping else "paused"
+        right = [Span(f"step {'?' if hidden else head.step}  {word:<7}", Role.STRONG)]
+        if waited > _NOTICEABLE:
+            doing = session.job_status if session.job else "working"
+            right = [Span(f"{_SPINNER[int(waited * 8) % 4]} {doing} {waited:.0f} s ", Role.ACCENT)]
+        elif session.job:
+            right.insert(0, Span(f"{session.job_status}  ", Role.ACCENT))
+        elif hidden:
+            pass
+        elif (progress := session.progress) is not None:
+            right.insert(0, Span(f"jumping {progress:.0%}  ", Role.ACCENT))
+        elif head.playing or head.speed != 60:
+            right.insert(0, Span(f"{head.speed_text}  ", Role.MUTED))
+        # The stopping rule always shows; the title gives way.
+        rule = f" · {settings.rule_text}"
+        room = self.size.width - self.measure(rule, *(span.text for span in right)) - 1
+        title = self.clipped(settings.title, room)
+        self.set_lines([self.spread([Span(title), Span(rule, Role.MUTED)], right)])
+
+    async def on_click(self) -> None:
+        await self.run_action("screen.play")

@@ -1,0 +1,21 @@
+"""A tab for each view that applies to the problem."""
+
+from textual.widgets import Tab, Tabs
+
+from condtui.core.settings import Settings
+from condtui.tui.views.views import VIEWS, views_for
+
+
+class ViewTabs(Tabs, can_focus=False):
+    def __init__(self) -> None:
+        super().__init__(*(Tab(f"[$accent]{key}[/] {name}", id=name) for key, name in enumerate(VIEWS, 1)))
+        self._views: list[str] = []
+
+    def show(self, settings: Settings, view: str) -> None:
+        if (views := views_for(settings)) != self._views:
+            self._views = views
+            for tab in self.query(Tab):
+                tab.display = tab.id in views
+        if view != self.active:
+            with self.prevent(Tabs.TabActivated):
+                self.active = view
