@@ -74,7 +74,9 @@ class User:
 
         def at_rest():
             clock, screen = self.race.clock, self.app.screen
-            drawn = clock.idle or (self.session.playhead.playing and clock.current and not self.session.behind)
+            drawn = clock.idle or (
+                self.session.playhead.playing and clock.current and not self.session.behind
+            )
             return drawn and not (screen._layout_required or screen._callbacks)
 
         await self.app.keys_waiting.join()

@@ -35,9 +35,9 @@ def race(subject: Any = None, start: Any = None, **options: Any) -> list[Run]:
 
 def show(subject: Any = None, start: Any = None, **options: Any) -> None:
     """Open the app on what `race` would race. It takes the app's own options too, such as `view`."""
-    from condtui.tui.commands.terminal import show_from_python
+    from condtui.tui.commands.terminal import open_race
 
-    show_from_python(lambda rest: _settings(subject, start, rest), options)
+    open_race(lambda rest: _settings(subject, start, rest), options)
 
 
 def _settings(subject: Any, start: Any, options: dict[str, Any]) -> Settings:

@@ -32,7 +32,9 @@ class GroupedHelp(click.Command):
         for heading, records in groups.items():
             if records:
                 with formatter.section(heading):
-                    formatter.write_dl([(spelled(names), spelled(help)) for names, help in records], col_max=24)
+                    formatter.write_dl(
+                        [(spelled(names), spelled(help)) for names, help in records], col_max=24
+                    )
 
 
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
@@ -49,7 +51,9 @@ def with_options(options: Iterable[Option]) -> Callable[[Command], Command]:
                 else {"is_flag": True}
             )
             extra: dict[str, Any] = {**kind, "help": option.help, "callback": _absent_as_none}
-            declare = click.option(f"--{option.name}", option.key, cls=HeadedOption, heading=option.group, **extra)
+            declare = click.option(
+                f"--{option.name}", option.key, cls=HeadedOption, heading=option.group, **extra
+            )
             command = declare(command)
         return command
 

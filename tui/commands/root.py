@@ -1,16 +1,15 @@
 """`condtui` itself: the app, and the group that holds the other commands."""
 
+from importlib import import_module
+
 import click
 
 from condtui import __version__
 from condtui.core.errors import InputError
 from condtui.core.settings import OPTIONS, Settings
-from condtui.tui.commands.diagnose import diagnose
-from condtui.tui.commands.lecture import lecture
 from condtui.tui.commands.options import GroupedHelp, with_options
-from condtui.tui.commands.run import run
 from condtui.tui.commands.terminal import open_race
-from condtui.tui.commands.verify import verify
+from condtui.tui.startup import importing
 from condtui.tui.state.display import DISPLAY_OPTIONS
 
 EXAMPLES = """\b
@@ -25,6 +24,17 @@ Examples:
 
 
 class Commands(GroupedHelp, click.Group):
+    """Each is imported only when it is called for, so that none slows the start of another."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return ["run", "diagnose", "lecture", "verify"]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        with importing():
+            return getattr(import_module(f"condtui.tui.commands.{cmd_name}"), cmd_name)
+
     def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         self.format_commands(ctx, formatter)
         super().format_options(ctx, formatter)
@@ -47,7 +57,3 @@ def condtui(context: click.Context, /, **options: object) -> None:
             raise InputError(f"Options go after the command: condtui {context.invoked_subcommand} OPTIONS.")
         return
     open_race(lambda rest: Settings(**rest), options)
-
-
-for command in (run, verify, diagnose, lecture):
-    condtui.add_command(command)

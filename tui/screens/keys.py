@@ -31,7 +31,8 @@ RACE_KEYS: list[BindingType] = [
     _key("t", "tune", "tune α or β if it has the focus, otherwise both"),
     _key("a", "gentle_alpha", "α = 1/L, where only the crawl is left, or tuned again"),
     _key("s", "next_rule", "change the stopping rule"),
-    *(_key(str(key), f"view('{name}')", f"{name} view: {VIEWS[name].about}") for key, name in enumerate(VIEWS, 1)),
+    *(_key(str(key), f"view('{name}')", f"{name} view: {VIEWS[name].about}")
+      for key, name in enumerate(VIEWS, 1)),
     _key("v", "details", "the table of counts and the whole verdict", "details"),
     _key("f", "follow(1)", "follow the next run, which the words are about"),
     _key("l", "log_steps", "a logarithmic or a linear step axis"),

@@ -37,7 +37,7 @@ from condtui.tui.widgets.status_bar import StatusBar
 from condtui.tui.widgets.view_tabs import ViewTabs
 
 _ROOMY, _SMALLEST = (110, 32), (72, 20)
-_WIDE_VIEWS = ("valley", "fit")  # with little room, they take that of the controls
+_WIDE_VIEWS = ("valley", "fit", "error")  # with little room, they take that of the controls
 
 
 class RaceScreen(Screen[None]):
@@ -183,8 +183,8 @@ class RaceScreen(Screen[None]):
         (width, height), notice = self.app.size, self.query_one("#too-small", Static)
         notice.display = width < _SMALLEST[0] or height < _SMALLEST[1]
         if notice.display:
-            needs = f"At {width}×{height} this terminal is too small: condtui needs {_SMALLEST[0]}×{_SMALLEST[1]}."
-            notice.update(f"{needs} Please enlarge it, or press q to quit.")
+            needs = f"condtui needs {_SMALLEST[0]}×{_SMALLEST[1]}. Please enlarge it, or press q to quit."
+            notice.update(f"At {width}×{height} this terminal is too small: {needs}")
         await self.update_layout()
 
     def on_readout_resized(self) -> None:
@@ -275,7 +275,9 @@ class RaceScreen(Screen[None]):
 
     def action_pin(self) -> None:
         pinned = self.session.toggle_pin()
-        self.notify("Pinned. Change something to compare; p twice clears the pins." if pinned else "Pins cleared.")
+        self.notify(
+            "Pinned. Change something to compare; p twice clears the pins." if pinned else "Pins cleared."
+        )
 
     def action_dark(self) -> None:
         self.session.show(theme="light" if self.session.display.theme == "dark" else "dark")
@@ -288,7 +290,9 @@ class RaceScreen(Screen[None]):
     async def action_copy_command(self) -> None:
         command = exports.command_line(self.session, self.stage.rows)
         self.app.copy_to_clipboard(command)
-        note = "It was sent to your clipboard, if your terminal allows that (OSC 52; in tmux, set-clipboard on)."
+        note = (
+            "It was sent to your clipboard, if your terminal allows that (OSC 52; in tmux, set-clipboard on)."
+        )
         if self.session.pins or self.session.varied:
             note += " Pinned curves are not part of it."
         parts = Static(command, markup=False, classes="command"), Static(note, classes="note")
@@ -310,4 +314,6 @@ class RaceScreen(Screen[None]):
         job = partial(exports.save_view, self.session, self.stage.rows)
         if self.session.playhead.playing:
             self.action_play()
-        await ask_to_save(self.app, self.session, "Save a figure: .pdf, .svg or .png", ".pdf", job, check_figure)
+        await ask_to_save(
+            self.app, self.session, "Save a figure: .pdf, .svg or .png", ".pdf", job, check_figure
+        )

@@ -61,7 +61,9 @@ class Scale(Control):
     def drag(self, cell: int, cells: int) -> Changes:
         """The roundest stop under this cell of the track, or else the nearest."""
         low, high = self.ends
-        away = {stop: abs(self.place(stop) * (cells - 1) - cell) for stop in self.stops if low <= stop <= high}
+        away = {
+            stop: abs(self.place(stop) * (cells - 1) - cell) for stop in self.stops if low <= stop <= high
+        }
         least = round(min(away.values()))
         stop = min((each for each in away if round(away[each]) == least), key=lambda s: (_digits(s), away[s]))
         return {} if stop == self.value and not self.idle else self._at(stop)

@@ -93,11 +93,17 @@ class Slider(Readout, can_focus=True):
         scale = self.scale
         label = ("▸" if self.has_focus else " ") + scale.label
         beside = self._inline and bool(scale.stops)
-        left = [Span(label.ljust(1 + _LABEL) if beside else label, Role.ACCENT if self.has_focus else Role.TEXT)]
+        left = [
+            Span(label.ljust(1 + _LABEL) if beside else label, Role.ACCENT if self.has_focus else Role.TEXT)
+        ]
         if beside:
             left += self._groove()
         room = self.size.width - self.measure(*(span.text for span in left)) - 1
-        lines = [self.spread(left, [Span(self.clipped(scale.text, room), Role.MUTED if scale.idle else Role.STRONG)])]
+        lines = [
+            self.spread(
+                left, [Span(self.clipped(scale.text, room), Role.MUTED if scale.idle else Role.STRONG)]
+            )
+        ]
         if not self._inline:
             lines.append([Span(" "), *self._groove()] if scale.stops else [])
             if scale.caption:
