@@ -97,6 +97,7 @@ class LinearRun(Run):
         else:
             first = self._first if status is Status.CONVERGED and self._first is not None else step
             self._end(status, first, step, stepped=False)
+        self.first_within = self._first if (self._first or 0) <= self.reached else None
         yield
         yield from self._recount()
 
@@ -154,8 +155,10 @@ class LinearRun(Run):
             parts.append(self.criterion.read(self.coordinates, positions))
             yield
         readings = np.concatenate(parts)
+        within = readings <= (self.tol or -1)
+        self.first_within = int(within.argmax()) if within[: self.reached + 2].any() else None
         if ending.status is Status.CONVERGED:
-            if (within := readings <= self.tol)[-1]:
+            if within[-1]:
                 settles = len(within) - int(within[::-1].argmin()) if not within.all() else 0
                 self._end(Status.CONVERGED, int(within.argmax()), settles)
         elif ending.status is Status.DIVERGED:

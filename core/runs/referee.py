@@ -21,8 +21,8 @@ def watched_steps(run: Run, settled: "int | Floats") -> "int | Floats":
     """How long a run that came within the tolerance at this step must stay there to have settled."""
     if not run.method.has_alpha:  # it never goes uphill, though its distance may grow for a while
         return settled * 0 if run.criterion.on_loss else 20 + settled // 4
-    if not run.objective.stacks:  # each step is dear, and the loss of a network spikes however long it trains
-        return 20 + settled // 10
+    if run.quadratic is None:  # a network spikes now and then however long it trains
+        return settled * 0 + 25
     swings = run.method.adaptive or run.beta or run.recipe.batch_size
     return run.method.watch + (settled if swings else settled // 8)
 

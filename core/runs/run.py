@@ -40,6 +40,7 @@ class Run(ABC):
     closed_form = False  # whether it is jumped and forecast exactly
     approximate = False  # whether its forecast is an estimate
     textbook: int | None = None
+    first_within: int | None = None  # the first step within the tolerance, even if it never settles
     on_edge = False
     modes: Modes | None = None  # its closed form
     settling_is_exact = True  # False where a search ran out of effort, and gave a bound

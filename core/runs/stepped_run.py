@@ -169,8 +169,8 @@ class SteppedRun(Run):
             for position in self.trail(last)[-2:]:
                 self.objective.explain_failure(self.coordinates.weights(position))
         self.level = referee.level if status is Status.STALLED else None
-        first = referee.first if status is Status.CONVERGED and referee.first is not None else last
-        self._end(status, first, last)
+        first = self.first_within = referee.first if (referee.first or 0) <= last else None
+        self._end(status, first if status is Status.CONVERGED and first is not None else last, last)
 
     def _remember(self, optimizer: Optimizer, samples: Samples) -> None:
         self._history.append(samples)

@@ -49,6 +49,7 @@ def _run_document(run: Run, label: str) -> dict[str, Any]:
         "steps": ending.step,
         "stepped": ending.stepped,
         "settles_by": run.settles_by if run.converged or not run.closed_form else run.settling_forecast,
+        "first_within": run.first_within,
         "work": end.work,
         "work_unit": run.method.work_unit or "gradient",
         "textbook": run.textbook,
