@@ -24,7 +24,7 @@ from condtui.tui.plots.description import (
     symbol_of,
 )
 from condtui.tui.plots.labels import Label, place
-from condtui.tui.plots.palette import Look, ink
+from condtui.tui.plots.palette import GROUND, Look, ink
 from condtui.tui.plots.scales import scale_for
 from condtui.tui.plots.shading import shade
 
@@ -42,7 +42,7 @@ class CellPlot:
     ) -> None:
         self._still = Canvas.blank(width, height, look)
         shadings = [mark for mark in still if isinstance(mark, Shading)]
-        flush = bare or any(shading.kind == "heat" for shading in shadings)
+        flush = bare or any(shading.kind != "tint" for shading in shadings)
         ruled = height >= _RULED_FROM
         rows = height if bare else height - 1 - ruled
         self.y = scale_for(y, max(rows, 2), True, flush)
@@ -101,7 +101,10 @@ class CellPlot:
         if self._ground is not None:
             np.copyto(canvas.back, self._ground, where=canvas.taken > 0)
             balls = [(*cell, ink(marker.colour)) for marker, cell in reversed(spots) if marker.ball]
-            if len(balls) <= _MOST_BALLS and not (canvas.look.plain or canvas.look.ascii_only):
+            if canvas.look.ascii_only:
+                for x, y, colour in balls:
+                    canvas.front[y, x], canvas.back[y, x] = GROUND, colour
+            elif len(balls) <= (1 if canvas.look.depth == "none" else _MOST_BALLS):
                 self._draw_balls(canvas, self._ground, balls)
         place(canvas, self._labels, canvas.taken | self._reserved, self._ground)
         place(canvas, _labels_at(named), canvas.taken, self._ground)
@@ -173,7 +176,12 @@ class CellPlot:
             np.copyto(canvas.back, self._ground, where=np.isin(canvas.codes, line.codes[free][:1]))
         if level:
             return Label(
-                cell[0] - len(guide.label) // 2, cell[1], guide.label, ink(guide.colour), (0, -1), self.width
+                cell[0] - len(guide.label) // 2,
+                cell[1],
+                guide.label,
+                ink(guide.colour),
+                (0, -1, 1),
+                self.width,
             )
         return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)
 

@@ -13,6 +13,7 @@ from condtui.tui.plots.cell_plot import CellPlot
 from condtui.tui.plots.description import (
     Changes,
     Listing,
+    Marker,
     Message,
     Meter,
     Picture,
@@ -94,13 +95,21 @@ def _paint(tile: _Tile, picture: Picture) -> None:
         return
     logarithmic = "" if picture.y.scale == "linear" else "log scale"
     about = ", ".join(filter(None, () if picture.bare else (picture.y.label, logarithmic)))
-    free = _heading(canvas, picture.title, picture.corner, about, logarithmic, logarithmic[:3])
+    title, corner, moving = picture.title, picture.corner, picture.moving
+    if picture.bare and corner:
+        # With no axes to part neighbours, it must stay by its own title, or else go inside.
+        if canvas.measure(*(span.text for span in (*title, *corner))) + 2 <= canvas.width:
+            title = *title, Span("  "), *corner
+        else:
+            moving = *moving, Marker(picture.x.high, picture.y.high, corner[0].colour, label=corner[0].text)
+        corner = ()
+    free = _heading(canvas, title, corner, about, logarithmic, logarithmic[:3])
     tile.top = _draw_legend(canvas, picture, *free)
     inside = canvas.part(0, tile.top, canvas.width, bottom - tile.top)
     tile.plot = _cell_plot(
         inside.width, inside.height, canvas.look, picture.x, picture.y, picture.still, picture.bare
     )
-    tile.plot.draw(inside, picture.moving, picture.step)
+    tile.plot.draw(inside, moving, picture.step)
 
 
 @lru_cache(maxsize=16)
@@ -164,6 +173,8 @@ def _draw_listing(canvas: Canvas, listing: Listing) -> None:
             if isinstance(cell, Meter):
                 full, eighths = divmod(round(min(max(0, cell.share), 1) * width * 8), 8)
                 bar = "█" * full + ("" if canvas.look.ascii_only else " ▏▎▍▌▋▊▉"[eighths].strip())
+                if pitch == 1:  # whole blocks would run together
+                    bar = "▆" * (full + (eighths > 3))
                 canvas.put(x, row * pitch, "·" * width, ink(Role.FAINT), width)
                 canvas.put(x, row * pitch, bar, ink(cell.colour))
             else:

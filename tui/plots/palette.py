@@ -30,13 +30,13 @@ _DARK = Theme(
     (252, 231, 247, 241, 117, 79, 209),
     (214, 117, 84, 212, 227, 183, 255, 203, 180),
     (227, 149, 72, 30, 24, 60, 237),
-    (232, 17, 18, 24, 60),
+    (232, 17, 18, 19, 25, 61),
 )
 _LIGHT = Theme(
     (235, 16, 241, 247, 25, 29, 160),
     (166, 26, 28, 127, 94, 55, 236, 124, 30),
     (18, 25, 31, 73, 116, 152, 254),
-    (231, 195, 153, 152, 110),
+    (231, 195, 189, 153, 111),
 )
 _DARK_16 = Theme((7, 15, 7, 8, 14, 10, 9), (11, 14, 10, 13, 3, 12, 15, 9, 6), (11,), (4,))
 _LIGHT_16 = Theme((0, 0, 0, 8, 4, 2, 1), (1, 4, 2, 5, 3, 9, 0, 6, 12), (4,), (7,))
@@ -103,8 +103,8 @@ class Palette(dict[int, Style]):
             strong, back = (np.array(self._colours[each].get_truecolor()) for each in (RUN + run, GROUND))
             self._colours[TINT + run] = Color.from_rgb(*(back + 0.24 * (strong - back)))
         if look.depth == "none":
-            text = self._colours[ink(Role.TEXT)]
-            self._colours = {each: text if each else ground for each in self._colours}
+            text, faint = self._colours[ink(Role.TEXT)], self._colours[ink(Role.FAINT)]
+            self._colours = dict.fromkeys(self._colours, text) | {GROUND: ground, LAND: faint}
 
     def __missing__(self, inks: int) -> Style:
         front, back = divmod(inks, 256)

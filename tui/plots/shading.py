@@ -19,7 +19,7 @@ _COVERS = np.array(
 _COVERED = _COVERS.sum(axis=0)
 
 # Where there are no colours to shade with, by whether there is only ASCII.
-_LAND_LETTERS = {False: " ░▒", True: " .:"}
+_LAND_LETTERS = {False: " ░▒ ", True: " .: "}
 HEAT_LETTERS = {False: "█▓▒░+:.", True: "#%*=+:."}
 
 
@@ -38,7 +38,7 @@ def shade(
     levels = np.asarray(levels, np.float32).reshape(height, _DOWN, width, _ACROSS).swapaxes(1, 2)
     levels = levels.reshape(height, width, -1)
     if shading.kind == "landscape":
-        count = 3 if look.plain else min(band_count(look), 5 + height // 4)
+        count = {"none": 3, "16": 4}.get(look.depth) or min(band_count(look), 5 + height // 4)
         bands = np.floor(np.fmin(levels, 0.999) * count)
         inks = LAND + np.linspace(0, band_count(look) - 1, count).round().astype(np.uint32)
         letters, fronts = _LAND_LETTERS[look.ascii_only], np.full(count, LAND)
@@ -55,6 +55,8 @@ def shade(
         middle = bands.mean(axis=2).round().astype(np.intp)
     if look.plain:
         canvas.codes[:], canvas.front[:] = encode(letters, False)[middle], fronts[middle]
+        if shading.kind == "landscape":  # a fourth band is solid
+            canvas.back[middle == 3] = LAND
         return canvas.back.copy()
     canvas.back[:] = inks[middle]
     if not look.ascii_only:

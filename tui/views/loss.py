@@ -6,13 +6,15 @@ from math import floor, log10
 
 import numpy as np
 
+from condtui.core.arrays import Floats
 from condtui.core.runs import Run, Status
 from condtui.core.text import number
 from condtui.tui.plots.description import Axis, Curve, Guide, Mark, Marker, Plot, Role, Room, Span, symbol_of
 from condtui.tui.views.frame import Entry, Frame
-from condtui.tui.views.steps import ESCAPE, diverges, extent, samples, step_axis
+from condtui.tui.views.steps import ESCAPE, diverges, extent, impartial, samples, step_axis
 
 _MOST_LABELS = 8
+_SMOOTHING = 0.1  # a running mean is over this share of the steps so far
 _NAMES_BELOW_FROM = 12  # rows; a chart this tall has one under the tolerance, for the runs that have arrived
 _ENDINGS = {Status.DIVERGED: "diverges", Status.STALLED: "stalls"}
 
@@ -23,7 +25,7 @@ def draw(frame: Frame, room: Room) -> tuple[Plot]:
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
     y = replace(span, low=span.low * below)
     x, measure = step_axis(frame), frame.followed.run.measure
-    few = len(frame.entries) <= max(3, min(_MOST_LABELS, room.height // 2))
+    few = len(frame.entries) <= _MOST_LABELS
     heads = tuple(
         _head(frame, entry, x, span, named=few or entry is frame.followed)
         for entry in sorted(frame.entries, key=lambda entry: entry is not frame.followed)
@@ -34,11 +36,11 @@ def draw(frame: Frame, room: Room) -> tuple[Plot]:
 def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
     """Where a run is now, or the edge by which it has left the chart."""
     run, step = entry.run, frame.step_of(entry)
-    drawn, label = samples(run), entry.label
+    (steps, readings), label = _curve(run, extent(run)), entry.label
     across = min(step, x.high)
-    reading = float(drawn.readings[drawn.steps.searchsorted(across, "right") - 1])
+    reading = float(readings[steps.searchsorted(across, "right") - 1])
     if diverges(run) and not reading <= y.high:
-        across, reading = drawn.steps[np.argmin(drawn.readings <= y.high)], y.high
+        across, reading = steps[np.argmin(readings <= y.high)], y.high
     if run.ending and step == run.reached and not frame.hide_answers:
         label += " " + (run.settles_text if run.converged else _ENDINGS.get(run.ending.status, ""))
     symbol = "" if entry.pinned else symbol_of(entry.colour)
@@ -49,8 +51,8 @@ def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
 def _chart(
     entries: tuple[Entry, ...], extents: tuple[int, ...], followed: Entry, hidden: bool, roomy: bool
 ) -> tuple[Axis, tuple[Mark, ...]]:
-    tolerance = followed.run.recipe.tol
-    lowest = tolerance or max(min(np.nanmin(samples(entry.run).readings) for entry in entries), 1e-16)
+    tolerance = followed.run.tol
+    lowest = tolerance or max(min(np.nanmin(samples(entry.run).readings) for entry in entries), 1e-32)
     low, high = 10.0 ** floor(log10(min(lowest, 0.1))), max(_ceiling(entry.run) for entry in entries)
     marks: list[Mark] = []
     if tolerance:
@@ -62,16 +64,32 @@ def _chart(
             Guide("y", entry.run.floor_reading or 0, "noise floor forecast" if named else "", entry.ink)
         )
     for entry in entries[::-1]:
-        drawn = samples(entry.run)
-        steps = drawn.steps.astype(float)
+        steps, readings = _curve(entry.run, extent(entry.run))
         # A run that lands on the minimum is drawn to the bottom of the chart, at the step where it does.
-        readings = np.maximum(drawn.readings, low) if entry.run.converged else drawn.readings
+        readings = np.maximum(readings, low)
         marks.append(Curve(steps, readings, entry.ink, steps=np.zeros_like(steps) if entry.pinned else steps))
-    return Axis(low, high, "start = 1" if roomy else "", "log"), tuple(marks)
+    label = "start = 1" if roomy and followed.run.criterion.first == 1 else ""
+    if any(entry.run.recipe.batch_size for entry in entries):
+        label = "running mean"
+    return Axis(low, high, label, "log"), tuple(marks)
+
+
+@lru_cache(maxsize=64)
+def _curve(run: Run, extent: int) -> tuple[Floats, Floats]:
+    """Steps and readings. Noise would fill a band, and it is the mean that settles on the floor."""
+    drawn = samples(run)
+    if not run.recipe.batch_size or diverges(run):
+        return drawn.steps.astype(float), drawn.readings
+    drawn = impartial(drawn)
+    firsts, ends = drawn.steps.searchsorted((1 - _SMOOTHING) * drawn.steps), 1 + np.arange(len(drawn.steps))
+    # Summed from the end, so that small readings are not lost beside the first large ones.
+    sums = np.append(drawn.readings[::-1].cumsum()[::-1], 0)
+    means = (sums[firsts] - sums[ends]) / (ends - firsts)
+    return drawn.steps.astype(float), np.append(means[:-1], drawn.readings[-1]) if run.converged else means
 
 
 def _ceiling(run: Run) -> float:
     """The reading that the chart must reach."""
     if diverges(run):
-        return ESCAPE
-    return min(max(float(np.nanmax(samples(run).readings)), 1), 1e30)
+        return ESCAPE * max(run.criterion.first, 1)
+    return min(max(float(np.nanmax(_curve(run, extent(run))[1])), 1), 1e30)

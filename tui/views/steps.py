@@ -13,6 +13,7 @@ from condtui.tui.views.frame import Frame
 
 # A diverging run is given room until its reading is this many times its start, and then leaves the chart.
 ESCAPE = 100
+_STRETCHES = 256  # in the history of a run, for each factor e in its steps
 _sampled: WeakKeyDictionary[Run, tuple[int, Samples]] = WeakKeyDictionary()
 
 
@@ -28,13 +29,19 @@ def samples(run: Run) -> Samples:
     return _sampled[run][1]
 
 
+def impartial(drawn: Samples) -> Samples:
+    """A long run keeps its extremes, which overstate noise. These are the steps that it keeps regardless."""
+    stretches = (np.log1p([drawn.steps, drawn.steps + 1]) * _STRETCHES).astype(np.int64)
+    return drawn.take((stretches[0] != stretches[1]) | (drawn.steps == drawn.steps[-1]))
+
+
 def diverges(run: Run) -> bool:
     return run.unstable or (run.ending is not None and run.ending.status is Status.DIVERGED)
 
 
 def hovers_from(run: Run) -> int | None:
     """The step at which a run has come down to the level where noise keeps it."""
-    level, drawn = run.floor_reading or run.level, samples(run)
+    level, drawn = run.floor_reading or run.level, impartial(samples(run))
     arrived = np.flatnonzero(drawn.readings <= 2 * level) if level and not run.converged else ()
     return int(drawn.steps[arrived[0]]) if len(arrived) else None
 

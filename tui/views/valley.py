@@ -1,13 +1,12 @@
 """The valleys: each surface in the race as a shaded landscape, with the runs that go down it."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from math import floor, log10
 
 import numpy as np
 
-from condtui.core.arrays import Floats, Ints
-from condtui.core.objectives.objective import Objective, Plane
+from condtui.core.objectives.objective import Objective
 from condtui.core.text import number
 from condtui.tui.plots.description import (
     Changes,
@@ -19,23 +18,21 @@ from condtui.tui.plots.description import (
     Plot,
     Role,
     Room,
-    Shading,
     Span,
-    Trail,
     symbol_of,
 )
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.steps import extent, hovers_from, samples
+from condtui.tui.views.valley_landscape import shading_of, trail_of
 from condtui.tui.views.valley_window import Window, framed, window_on
 
 Entries = tuple[Entry, ...]
 
 _SMALLEST = Room(12, 5)
-_WORDS_FROM = Room(44, 15)  # a valley this large has axes, and its notes in words
+_ROOMY = Room(44, 15)  # a valley this large has axes, or says in words what they are
 _NAMED_FROM = 24  # columns; the followed valley says what its cross is
 _AXES = Room(6, 2)  # about what axes take
-# A shorter run would only flicker through its zooms.
-_ZOOMS_FROM = 100
+_ZOOMS_FROM = 100  # steps; a shorter run would only flicker through its zooms
 _MOST_ZOOM = 1e6
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
 _clicked: dict[tuple[object, ...], Window] = {}
@@ -45,26 +42,21 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     surfaces = _surfaces(frame.entries, frame.followed, room)
     if not surfaces:
         return (
-            Message(
-                (Span("Valley", Role.STRONG),), "This loss has no known minimum to draw a valley around."
-            ),
+            Message((Span("Valley", Role.STRONG),), "There is no known minimum to draw a valley around."),
         )
-    longest = max(entry.run.reached for entry in frame.racing)
+    each, longest = room.shared(len(surfaces)), max(entry.run.reached for entry in frame.racing)
+    start = frame.settings.start if frame.settings.takes("start") else None
     pictures = []
     for entries in surfaces:
-        last = max(entry.run.reached for entry in entries)
-        # Only the valley that the race is waiting for closes in, or one where a run hovers.
-        zooms = last >= _ZOOMS_FROM and (last == longest or any(entry.run.level for entry in entries))
-        lead = frame.followed if frame.followed in entries else entries[0]
-        extents = tuple(extent(entry.run) for entry in entries)
-        look = room.shared(len(surfaces)), zooms, frame.hide_answers, frame.settings.start
-        pictures.append(_valley(entries, extents, lead, min(frame.step, last), *look, lead is frame.followed))
+        followed = frame.followed if frame.followed in entries else None
+        valley = _valley(entries, tuple(extent(entry.run) for entry in entries), followed, each, start)
+        pictures.append(valley.at(frame.step, longest, frame.hide_answers))
     return tuple(pictures)
 
 
 @lru_cache(maxsize=4)
 def _surfaces(entries: Entries, followed: Entry, room: Room) -> list[Entries]:
-    """The runs on each surface, for as many surfaces as fit. Those with only pinned runs go first."""
+    """The runs on each surface, for as many surfaces as fit. Those with only pinned runs give way first."""
     groups: dict[Objective, Entries] = {}
     for entry in sorted(entries, key=lambda entry: entry.pinned):
         if entry.run.objective.plane:
@@ -78,158 +70,141 @@ def _surfaces(entries: Entries, followed: Entry, room: Room) -> list[Entries]:
     return surfaces
 
 
-@lru_cache(maxsize=16)
-def _valley(
-    entries: Entries,
-    extents: tuple[int, ...],
-    lead: Entry,
-    step: int,
-    room: Room,
-    zooms: bool,
-    hidden: bool,
-    start: object,
-    followed: bool,
-) -> Picture:
-    objective, plane = lead.run.objective, _plane(lead)
-    now = lead.run.at(lead.run.reached if lead.pinned else step)
-    kappa = now.curvature.kappa_text if objective.cheap_curvature and now.curvature else "–"
-    kappa = "" if hidden or kappa == "–" else f"κ {kappa}"
-    title = _title(entries, room.width)
-    # Beside the name if it fits, and otherwise in the picture's corner.
-    if kappa and sum(len(span.text) for span in title) + len(kappa) + 2 <= room.width:
-        title, kappa = (*title, Span(f"  {kappa}", Role.STRONG)), ""
-    if objective.at_minimum and len(objective.at_minimum.eigenvalues) < 2 and not plane.own:
-        return Message(title, "With one direction there is no valley.")
-    roomy = room.width >= _WORDS_FROM.width and room.height >= _WORDS_FROM.height
-    axes = _AXES if roomy and plane.own else Room(0, 0)
-    inside = Room(max(room.width - axes.width, 2), max(room.height - 1 - axes.height, 2))
-    window, steps, reach = _framing(entries, extents, inside, start)
-    zoom = _zoom(entries, float(reach[steps.searchsorted(step, "right") - 1]), step) if zooms else 1
-    window = window.zoomed(zoom)
-    moving: list[Mark] = []
-    for entry in sorted(entries, key=lambda entry: entry is not lead):
-        if not entry.pinned:
-            x, y = window.mirrored(*entry.run.at(step).trail[-2:].T)
+class Valley:
+    """One surface and the runs on it. `start` is the option's value, or None where it cannot be set."""
+
+    def __init__(
+        self, entries: Entries, extents: tuple[int, ...], followed: Entry | None, room: Room, start: object
+    ) -> None:
+        self._entries, self._lead, self._room = entries, followed or entries[0], room
+        self._followed, self._clickable = followed is not None, start is not None
+        self._objective, plane = self._lead.run.objective, self._lead.run.objective.plane
+        assert plane is not None
+        self._plane = plane
+        self._racing = sorted((it for it in entries if not it.pinned), key=lambda it: it is not self._lead)
+        self._title = _title([it for it in entries if not it.pinned] or list(entries), room.width)
+        self._roomy = room.width >= _ROOMY.width and room.height >= _ROOMY.height
+        self._bare = not (self._roomy and plane.own)
+        axes = Room(0, 0) if self._bare else _AXES
+        inside = Room(max(room.width - axes.width, 2), max(room.height - 1 - axes.height, 2))
+        runs = [entry.run for entry in entries]
+        self._key = self._lead.run.basis, self._lead.run.kappa_text, inside
+        with np.errstate(all="ignore"):
+            window = _clicked.get((*self._key, start))
+            if not window or any(window.reach(*framed(run)).max() > 1.5 for run in runs):
+                window = window_on(self._objective, runs, inside)
+            # For some steps, the share of the window that the race needs from there on.
+            drawn = [samples(entry.run) for entry in self._racing or entries]
+            steps = np.concatenate([each.steps for each in drawn])
+            order = np.argsort(steps, kind="stable")
+            reach = np.concatenate([window.reach(each.x, each.y) for each in drawn])[order]
+        self._window, self._steps, self._needs = (
+            window,
+            steps[order],
+            np.maximum.accumulate(reach[::-1])[::-1],
+        )
+        self._hovering = max(filter(None, (hovers_from(entry.run) for entry in self._racing)), default=None)
+        self._backdrops: dict[float, tuple[Window, Plot]] = {}
+        self._latest: tuple[object, Picture] | None = None
+
+    def at(self, step: int, longest: int, hide_answers: bool) -> Picture:
+        last = max((entry.run.reached for entry in self._racing), default=0)
+        step = min(step, last)
+        key = step, self._zoom(step, last, longest), hide_answers
+        if not self._latest or self._latest[0] != key:
+            self._latest = key, self._picture(*key)
+        return self._latest[1]
+
+    def _zoom(self, step: int, last: int, longest: int) -> float:
+        """Close in tenfold whenever the rest of the race would fit, and at its end show the whole way again.
+
+        Only the valley that the race is waiting for does so, or one where a run hovers in a cloud.
+        """
+        hovering = self._hovering is not None
+        step = min(step, self._hovering or step)
+        if (
+            last < _ZOOMS_FROM
+            or step < 2
+            or not self._plane.minimum
+            or not (hovering or step < last == longest)
+        ):
+            return 1
+        needed = float(self._needs[self._steps.searchsorted(step, "right") - 1])
+        if not 0 < needed < 1:
+            return 1
+        zoom = 10.0 ** floor(-log10(needed))
+        return min(3 * zoom if hovering and 3 * zoom * needed < 1 else zoom, _MOST_ZOOM)
+
+    def _picture(self, step: int, zoom: float, hide_answers: bool) -> Picture:
+        bowl, run = self._objective.at_minimum, self._lead.run
+        if bowl and len(bowl.eigenvalues) < 2 and not self._plane.own:
+            return Message(self._title, "With one direction there is no valley.")
+        if zoom not in self._backdrops:
+            self._backdrops[zoom] = self._backdrop(zoom)
+        window, plot = self._backdrops[zoom]
+        moving: list[Mark] = []
+        for entry in self._racing:
+            trail = entry.run.at(step).trail
+            assert trail is not None
+            x, y = window.mirrored(*trail[-2:].T)
             moving.append(Marker(x[-1], y[-1], entry.colour, symbol_of(entry.colour), ball=True))
-            if entry is lead and 0 < step < entry.run.reached:
+            if entry is self._lead and 0 < step < run.reached:
                 moving.append(Curve(x, y, entry.colour))
-    still = _landscape(entries, extents, window, zoom, roomy, followed and room.width >= _NAMED_FROM)
-    across, up = window.axes(plane.labels)
-    moving.append(Marker(across.high, up.high, Role.STRONG, label=kappa))
-    pick = partial(_start_at, lead, window)
-    return Plot(title, across, up, still, tuple(moving), step, bare=not axes.width, pick=pick)
+        curvature = run.at(step if self._racing else run.reached).curvature
+        known = curvature and curvature.kappa and not hide_answers
+        corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
+        return replace(plot, corner=corner, moving=tuple(moving), step=step)
+
+    def _backdrop(self, zoom: float) -> tuple[Window, Plot]:
+        window, plane = self._window.zoomed(zoom), self._plane
+        x, y = window.axes(plane.labels)
+        trails = [trail_of(entry, window) for entry in self._entries[::-1]]
+        marks: list[Mark] = [shading_of(self._objective, window), *trails]
+        marks.append(Marker(x.high, y.low, Role.TEXT, label=self._notes(zoom)))
+        if plane.minimum:
+            name = "minimum" if self._followed and self._room.width >= _NAMED_FROM else ""
+            marks.append(Marker(*map(float, window.mirrored(*plane.minimum)), Role.STRONG, "+", name))
+        if self._roomy and self._followed:
+            marks.append(Marker(trails[-1].x[0], trails[-1].y[0], Role.TEXT, label="start"))
+        pick = partial(self._start_at, window) if self._clickable else None
+        return window, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
+
+    def _notes(self, zoom: float) -> str:
+        """What is not true to scale, and with room to say it, which way is which."""
+        bowl, stretch = self._objective.at_minimum, self._window.stretch
+        ways = "↔ flat", "↕ steep"
+        worded = self._roomy and not self._plane.own and bowl and bowl.kappa > 1 + 1e-9
+        notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
+        for way, times in zip(ways, (1 / stretch, stretch), strict=True):
+            if times > 1 + 1e-6:
+                words = f"{way if worded else way[0]} stretched " if self._roomy else way[0]
+                notes.append(f"{words}×{number(times)}")
+            elif worded:
+                notes.append(way)
+        return "  ".join(notes)
+
+    def _start_at(self, window: Window, x: float, y: float) -> Changes:
+        start = self._plane.start_at(*map(float, window.mirrored(x, y)))
+        _clicked.clear()
+        _clicked[*self._key, start] = window
+        return {"start": start}
 
 
-def _plane(entry: Entry) -> Plane:
-    assert entry.run.objective.plane is not None
-    return entry.run.objective.plane
+_valley = lru_cache(maxsize=16)(Valley)
 
 
-@lru_cache(maxsize=16)
-def _title(entries: Entries, width: int) -> tuple[Span, ...]:
+def _title(entries: list[Entry], width: int) -> tuple[Span, ...]:
     """What the runs' names share, and then each one's own part, or only its symbol where that is too long."""
-    named = [entry for entry in entries if not entry.pinned] or entries
-    if len(named) == 1:
-        return (named[0].name,)
-    words = [entry.label.split() for entry in named]
+    if len(entries) == 1:
+        return (entries[0].name,)
+    words = [entry.label.split() for entry in entries]
     shared = [word for word in words[0] if all(word in others for others in words)]
     parts = [" ".join(word for word in own if word not in shared) for own in words]
     heading = Span(" ".join(shared), Role.STRONG)
-    names = [Span(f"  {symbol_of(it.ink)} {part}", it.ink) for it, part in zip(named, parts, strict=True)]
+    names = [Span(f"  {symbol_of(it.ink)} {part}", it.ink) for it, part in zip(entries, parts, strict=True)]
     if not shared:
         names[0] = names[0]._replace(text=names[0].text.lstrip())
     if sum(len(span.text) for span in (heading, *names)) <= width:
         return heading, *names
-    return Span(heading.text or "Valley", Role.STRONG), *(
-        Span(f" {symbol_of(it.ink)}", it.ink) for it in named
-    )
-
-
-def _surface_key(entry: Entry, room: Room, start: object) -> tuple[object, ...]:
-    bowl = entry.run.objective.at_minimum
-    return entry.run.basis, bowl and bowl.kappa_text, room, start
-
-
-def _start_at(lead: Entry, window: Window, x: float, y: float) -> Changes:
-    start = _plane(lead).start_at(*map(float, window.mirrored(x, y)))
-    _clicked.clear()
-    _clicked[_surface_key(lead, window.room, start)] = window
-    return {"start": start}
-
-
-@lru_cache(maxsize=16)
-def _framing(
-    entries: Entries, extents: tuple[int, ...], room: Room, start: object
-) -> tuple[Window, Ints, Floats]:
-    """The window on the whole race, and for some steps the share of it that is needed from there on."""
-    runs = [entry.run for entry in entries]
-    with np.errstate(all="ignore"):
-        window = _clicked.get(_surface_key(entries[0], room, start))
-        if not window or any(window.reach(*framed(run)).max() > 1.5 for run in runs):
-            window = window_on(runs[0].objective, runs, room)
-        racing = [samples(entry.run) for entry in entries if not entry.pinned or entries[0].pinned]
-        steps = np.concatenate([drawn.steps for drawn in racing])
-        order = np.argsort(steps, kind="stable")
-        reach = np.concatenate([window.reach(drawn.x, drawn.y) for drawn in racing])[order]
-    return window, steps[order], np.maximum.accumulate(reach[::-1])[::-1]
-
-
-def _zoom(entries: Entries, needed: float, step: int) -> float:
-    """Close in tenfold whenever the rest of the race would fit, and at its end show the whole way again."""
-    hovering = any(entry.run.level for entry in entries)
-    over = all(entry.run.ending and step >= entry.run.reached for entry in entries if not entry.pinned)
-    if not 0 < needed < 1 or step < 2 or (over and not hovering) or not _plane(entries[0]).minimum:
-        return 1
-    zoom = 10.0 ** floor(-log10(needed))
-    return min(3 * zoom if hovering and 3 * zoom * needed < 1 else zoom, _MOST_ZOOM)
-
-
-@lru_cache(maxsize=16)
-def _landscape(
-    entries: Entries, extents: tuple[int, ...], window: Window, zoom: float, roomy: bool, named: bool
-) -> tuple[Mark, ...]:
-    plane, objective = _plane(entries[0]), entries[0].run.objective
-    x, y = window.axes(plane.labels)
-    grid = np.meshgrid(np.linspace(x.low, x.high, 15), np.linspace(y.low, y.high, 15))
-    heights = np.sort(plane.heights(*window.mirrored(*grid)), axis=None)
-    bottom, top = 0.0 if plane.minimum else heights[0], heights[len(heights) * 9 // 10]
-    # Bands crowd towards the bottom, and more so where walls rise faster than a bowl's.
-    power = 0.38 if objective.constant_curvature or zoom > 1 else 0.27
-
-    def levels(x: Floats, y: Floats) -> Floats:
-        return (np.maximum(plane.heights(*window.mirrored(x, y)) - bottom, 0) / (top - bottom)) ** power
-
-    marks: list[Mark] = [Shading(levels), *(_trail(entry, window) for entry in entries[::-1])]
-    if plane.minimum:
-        marks.append(
-            Marker(*map(float, window.mirrored(*plane.minimum)), Role.STRONG, "+", "minimum" if named else "")
-        )
-    notes = _notes(window, zoom, plane.labels if plane.own else ("flat", "steep"), roomy)
-    if notes:
-        marks.append(Marker(x.high, y.low, Role.TEXT, label=" · ".join(notes)))
-    return tuple(marks)
-
-
-def _notes(window: Window, zoom: float, labels: Sequence[str], roomy: bool) -> list[str]:
-    notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
-    if abs(window.stretch - 1) > 1e-6:
-        upright = window.stretch > 1
-        times = number(window.stretch if upright else 1 / window.stretch)
-        notes.append(f"{labels[upright]} axis stretched ×{times}" if roomy else f"{'↔↕'[upright]}×{times}")
-    return notes
-
-
-def _trail(entry: Entry, window: Window) -> Trail:
-    drawn, cloud_from = samples(entry.run), hovers_from(entry.run) if entry.run.recipe.batch_size else None
-    known = np.isfinite(drawn.x + drawn.y)
-    steps, x, y = drawn.steps[known], drawn.x[known], drawn.y[known]
-    way = len(steps) if cloud_from is None else int(steps.searchsorted(cloud_from, "right"))
-    kept = np.append(window.corners(steps[:way], x[:way], y[:way]), np.arange(way, len(steps))).astype(int)
-    if entry.pinned:
-        return Trail(
-            *window.mirrored(x[kept], y[kept]),
-            np.minimum(kept - way + 1.0, 0),
-            entry.ink,
-            0 if cloud_from else None,
-        )
-    return Trail(*window.mirrored(x[kept], y[kept]), steps[kept].astype(float), entry.ink, cloud_from)
+    symbols = (Span(f" {symbol_of(entry.ink)}", entry.ink) for entry in entries)
+    return Span(heading.text or "Valley", Role.STRONG), *symbols

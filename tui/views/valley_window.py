@@ -14,6 +14,7 @@ from condtui.tui.views.steps import diverges, samples
 
 _STRETCHES = [factor * 10.0**power for power in range(16) for factor in (1, 2, 3, 5)]
 _MOST_CORNERS = 300
+_OVERSHOOT = 2.2
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class Window:
     def corners(self, steps: Ints, x: Floats, y: Floats) -> list[int]:
         """Which of a run's steps to join, so that a bounce shows as a zigzag and not as a solid wedge.
 
-        They are odd and even in turn, and as far apart as the eye needs. Steps that make headway are all kept.
+        They are odd and even in turn, and as far apart as the eye needs. Long steps are all kept.
         """
         far = 4 * max(self.room)
         dots = np.clip([2 * (x - self.x) / self.cell_width, 4 * (y - self.y) / self.cell_height], -far, far)
@@ -70,7 +71,7 @@ class Window:
         even, odd = (np.array([np.interp(steps, steps[side], row[side]) for row in dots]) for side in sides)
         moved = np.hypot(*np.diff(even + odd)) / 2 + np.hypot(*np.diff(even - odd)) / 16
         headway = np.append(0, moved.cumsum())
-        spacing = max(2.2 + self.room.height / 10, headway[-1] / _MOST_CORNERS)
+        spacing = max(3.2 + self.room.height / 16, headway[-1] / _MOST_CORNERS)
         kept, by_side = [0, 1], [headway[side] for side in sides]
         while True:
             parity = 1 - steps[kept[-1]] % 2
@@ -84,9 +85,14 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
     """One that holds the minimum and these runs. A diverging run gets room for its first steps."""
     plane, bowl = objective.plane, objective.at_minimum
     assert plane is not None
-    points = np.concatenate([framed(run) for run in runs], axis=1)
-    centre = np.array(plane.minimum or points[:, -1])
-    points = points - centre[:, None]
+    paths = [framed(run) for run in runs]
+    centre = np.array(plane.minimum or paths[0][:, -1])
+    paths = [path - centre[:, None] for path in paths]
+    points = np.hstack(paths)
+    if len(runs) > 1:  # one run's overshoot may leave the picture, sooner than flatten the others
+        sizes = np.min([np.abs(path).max(axis=1) for path in paths], axis=0)
+        limits = _OVERSHOOT * (np.full((2, 1), sizes.max()) if plane.own else sizes[:, None])
+        points = np.clip(points, -limits, limits)
     # Directions have no sign of their own, so the start is put at the top left.
     signs = np.ones(2) if plane.own else np.where(points[:, 0] < 0, -1, 1) * (-1, 1)
     points *= signs[:, None]
@@ -111,7 +117,9 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
 
 def framed(run: Run) -> Floats:
     drawn = samples(run)
-    kept = (drawn.readings <= (4 if diverges(run) else 1e100)) & np.isfinite(drawn.x + drawn.y)
+    kept = (drawn.readings <= (4 * run.criterion.first if diverges(run) else 1e100)) & np.isfinite(
+        drawn.x + drawn.y
+    )
     kept[0] = True
     return np.array([drawn.x[kept], drawn.y[kept]])
 

@@ -1,0 +1,71 @@
+"""What holds still in a valley: the shading of its surface, and the ways that runs take over it."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.core.objectives.objective import Objective
+from condtui.tui.plots.description import Shading, Trail
+from condtui.tui.views.frame import Entry
+from condtui.tui.views.steps import hovers_from, impartial, samples
+from condtui.tui.views.valley_window import Window
+
+_GRID = 31  # points a side, at which a loss that is dear to work out is mapped
+
+
+def shading_of(objective: Objective, window: Window) -> Shading:
+    plane = objective.plane
+    assert plane is not None
+
+    def roots(x: Floats, y: Floats) -> Floats:
+        """Of the heights. Beside a minimum they rise in straight lines, and so interpolate well."""
+        return np.sqrt(np.maximum(plane.heights(*window.mirrored(x, y)), 0))
+
+    # The grid has lines through the bottom.
+    xs, ys = (
+        np.union1d(np.linspace(axis.low, axis.high, _GRID), centre)
+        for axis, centre in zip(window.axes(plane.labels), window.mirrored(window.x, window.y), strict=True)
+    )
+    grid = roots(*np.meshgrid(xs, ys))
+    known = np.sort(grid[np.isfinite(grid)])
+    bottom, top = (known[0], known[len(known) * 9 // 10]) if known.size else (0.0, 1.0)
+    cheap = objective.constant_curvature or (objective.stacks and not objective.fit)
+    surface = roots if cheap else _interpolated(xs, ys, grid)
+    # Bands crowd towards the bottom, and more so where the walls rise faster than a bowl's.
+    power = 0.76 if objective.constant_curvature or objective.fit else 0.54
+    return Shading(lambda x, y: (np.maximum(surface(x, y) - bottom, 0) / (top - bottom)) ** power)
+
+
+def _interpolated(xs: Floats, ys: Floats, grid: Floats) -> Callable[[Floats, Floats], Floats]:
+    def between(x: Floats, y: Floats) -> Floats:
+        (across, left), (up, low) = (
+            np.modf(np.interp(values, knots, np.linspace(0, len(knots) - 1.000001, len(knots))))
+            for values, knots in ((x, xs), (y, ys))
+        )
+        i, j = low.astype(int), left.astype(int)
+        below, above = (grid[row, j] * (1 - across) + grid[row, j + 1] * across for row in (i, i + 1))
+        return below * (1 - up) + above * up
+
+    return between
+
+
+def trail_of(entry: Entry, window: Window) -> Trail:
+    drawn = samples(entry.run)
+    drawn = drawn.take(np.isfinite(drawn.x + drawn.y) | (drawn.steps == 0))
+    cloud_from = hovers_from(entry.run) if entry.run.recipe.batch_size else None
+    way = drawn if cloud_from is None else drawn.take(drawn.steps <= cloud_from)
+    way = way.take(np.array(window.corners(way.steps, way.x, way.y)))
+    if cloud_from is not None:
+        # So few dots that the landscape shows through them.
+        cloud = impartial(drawn)
+        later = np.flatnonzero(cloud.steps > cloud_from)
+        way = way.join(
+            [way, cloud.take(later[:: 1 + 2 * len(later) // (window.room.width * window.room.height)])]
+        )
+    # All of a pinned run's steps lie in the past.
+    past = int(way.steps[-1]) if entry.pinned else 0
+    steps = (way.steps - past).astype(float)
+    return Trail(
+        *window.mirrored(way.x, way.y), steps, entry.ink, None if cloud_from is None else cloud_from - past
+    )
