@@ -56,7 +56,7 @@ def every_mark(name="raw"):
         ),
         Plot(
             title,
-            Axis(0, 200, "step", "log1p"),
+            Axis(0, 200, "step", "symlog"),
             Axis(1e-7, 10, "loss", "log"),
             (*curves, wild, Guide("y", 1e-6, "tolerance"), Guide("x", 100, "now")),
             step=100,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from condtui.core.errors import InputError
-from condtui.tui.plots.description import Picture, Room
+from condtui.tui.plots.description import Picture, Room, Span
 
 KINDS = ("svg", "pdf", "png")
 # A figure gives each pane a room in cells, as a terminal does. These are a cell's sides in points.
@@ -46,11 +46,12 @@ def kind_of(path: Path) -> str:
     return kind
 
 
-def draw_figure(rows: Sequence[Sequence[Pane]], heading: str, kind: str) -> bytes:
+def draw_figure(rows: Sequence[Sequence[Pane]], heading: str, kind: str, runs: Sequence[Span] = ()) -> bytes:
+    """`runs` are named in a legend at the foot, unless a plot has one of its own."""
     require_matplotlib()
     from condtui.tui.plots.figure_page import render
 
-    return _sealed(render(rows, heading, kind, _METADATA[kind]), kind)
+    return _sealed(render(rows, heading, runs, kind, _METADATA[kind]), kind)
 
 
 def is_figure(path: Path) -> bool:

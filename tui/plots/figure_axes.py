@@ -2,12 +2,10 @@
 
 from math import ceil, floor, log10
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis as DrawnAxis
 from matplotlib.ticker import MaxNLocator
 
-from condtui.core.arrays import Floats
 from condtui.core.text import count, number
 from condtui.tui.plots.description import Axis, Plot
 from condtui.tui.plots.figure_style import BODY, SMALL, width_of, wrapped
@@ -20,16 +18,12 @@ def set_axes(axes: Axes, plot: Plot, width: float, height: float) -> None:
     for axis, scale in ((plot.x, axes.set_xscale), (plot.y, axes.set_yscale)):
         if axis.scale == "log":
             scale("log")
-        elif axis.scale == "log1p":
-            scale("function", functions=(_log1p, np.expm1))
+        elif axis.scale == "symlog":
+            scale("symlog", linthresh=1, linscale=0.45)
     widest = max(width_of(text, SMALL) for _, text in _round_ticks(plot.x, 5) or [(0, "0")])
     _set_axis(axes.xaxis, plot.x, int(width / max(widest + 28, 55)), width)
     _set_axis(axes.yaxis, plot.y, int(height / 30), height + 30)
     axes.set(xlim=(plot.x.low, plot.x.high), ylim=(plot.y.low, plot.y.high), autoscale_on=False)
-
-
-def _log1p(values: Floats) -> Floats:
-    return np.log1p(np.maximum(values, -0.999))
 
 
 def _set_axis(drawn: DrawnAxis, axis: Axis, most: int, length: float) -> None:
@@ -43,7 +37,7 @@ def _set_axis(drawn: DrawnAxis, axis: Axis, most: int, length: float) -> None:
 def _round_ticks(axis: Axis, most: int) -> list[tuple[float, str]]:
     low, high = sorted((axis.low, axis.high))
     if axis.scale != "linear":
-        first = ceil(log10(max(low, 1) if axis.scale == "log1p" else low) - 1e-9)
+        first = ceil(log10(max(low, 1) if axis.scale == "symlog" else low) - 1e-9)
         last = floor(log10(high) + 1e-9)
         if last > first:
             return _decades(axis, first, last, most)
@@ -64,11 +58,11 @@ def _decades(axis: Axis, first: int, last: int, most: int) -> list[tuple[float, 
         values = [multiple * 10.0**power for power in range(first - 1, last + 1) for multiple in (1, 2, 5)]
         return [(value, _spelled(value, 1) + axis.unit) for value in values if axis.low <= value <= axis.high]
     stride = next(stride for stride in (1, 2, 3, 5, 10, 20, 50, 100, 1000) if (last - first) / stride <= most)
-    ticks = [(0.0, "0")] if axis.scale == "log1p" and axis.low == 0 else []
+    ticks = [(0.0, "0")] if axis.scale == "symlog" and axis.low == 0 else []
     for power in range(ceil(first / stride) * stride, last + 1, stride):
         in_full = power in (0, 1) or (first >= -2 and last <= 4)
         text = _spelled(10.0**power, 1) if in_full else "10" + str(power).translate(_RAISED)
-        ticks.append((10.0**power, text + axis.unit))
+        ticks.append((10.0**power, f"×{text}" if axis.unit == "×" else text + axis.unit))
     return ticks
 
 

@@ -116,7 +116,9 @@ def _curve(axes: Axes, curve: Curve, step: float, later: list[Curve]) -> list[La
 
 
 def _coincide(axes: Axes, one: Curve, other: Curve) -> bool:
-    if one.dashed or len(one.x) != len(other.x) or not len(one.x):
+    if one.dashed or isinstance(one.colour, Role) or one.colour == other.colour:
+        return False
+    if len(one.x) != len(other.x) or not len(one.x):
         return False
     apart = np.nan_to_num(_shares(axes, *_bounded(axes, one.x, one.y))) - np.nan_to_num(
         _shares(axes, *_bounded(axes, other.x, other.y))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from io import BytesIO
 from math import ceil
+from typing import Any, Literal
 from warnings import catch_warnings, filterwarnings
 
 import matplotlib.style
@@ -33,16 +34,22 @@ from condtui.tui.plots.figure_style import (
 _SIDE_MARGIN, _TOP_AND_BOTTOM, _LINE = 70, 70, 19
 
 
-def render(rows: Sequence[Sequence[Pane]], heading: str, kind: str, metadata: dict[str, str | None]) -> bytes:
+def render(
+    rows: Sequence[Sequence[Pane]],
+    heading: str,
+    runs: Sequence[Span],
+    kind: str,
+    metadata: dict[str, str | None],
+) -> bytes:
     # From the defaults, since a matplotlibrc that turns on TeX would run users' names as code.
     with matplotlib.style.context(["default", parameters()]), catch_warnings():
         filterwarnings("ignore", "Glyph .* missing from font")
         file = BytesIO()
-        compose(rows, heading).savefig(file, format=kind, dpi=200, metadata=metadata)
+        compose(rows, heading, runs).savefig(file, format=kind, dpi=200, metadata=metadata)
     return file.getvalue()
 
 
-def compose(rows: Sequence[Sequence[Pane]], heading: str) -> Figure:
+def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] = ()) -> Figure:
     heights = [max(map(_height_of, row)) for row in rows]
     width = max(sum(pane.room.width for pane in row) for row in rows) * CELL_WIDTH
     figure = Figure(((width + 20) / 72, (sum(heights) + 30) / 72), dpi=144, layout="constrained")
@@ -60,6 +67,8 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str) -> Figure:
             for index, picture in enumerate(pictures):
                 axes = part.add_subplot(grid[index])
                 labels[axes] = _draw(axes, picture, room.shared(len(pictures)))
+    if runs and not any(axes.get_legend() for axes in labels):
+        _add_legend(figure, _symbols(runs, "-"), width, loc="outside lower center", handlelength=2.4)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     for axes, waiting in labels.items():
@@ -83,7 +92,7 @@ def _draw(axes: Axes, picture: Picture, room: Room) -> list[Label]:
         _title(axes, axes, picture.title, (), width)
         return []
     if isinstance(picture, Listing):
-        _listing(axes, picture, width - 20)
+        _listing(axes, picture, width - 20, room.height * CELL_HEIGHT)
         _title(axes, axes, picture.title, picture.corner, width - 20)
         _caption(axes, axes, picture.caption, width - 20)
         return []
@@ -135,32 +144,36 @@ def _spans(
 
 def _legend(axes: Axes, plot: Plot, width: float) -> Artist | None:
     """Above the plot, where it can hide nothing."""
-    handles: list[Artist] = []
-    texts = []
-    for span in plot.legend:
-        handles.append(Line2D([], [], linestyle="", **symbol_style("", span.colour, 8)))
-        texts.append(span.text)
+    items = _symbols(plot.legend, "")
     for mark in plot.still:
         if isinstance(mark, Shading):
-            handles += [Patch(color=colour) for colour in HEAT[: len(mark.key)]]
-            texts += mark.key
-    if not texts:
+            items += [(Patch(color=colour), text) for colour, text in zip(HEAT, mark.key, strict=False)]
+    if not items:
         return None
-    widths = [width_of(text, SMALL) + 28 for text in texts]
-    lines = 1 if sum(widths) <= width else ceil(len(texts) / max(1, int(width / max(widths))))
-    legend = axes.legend(
-        handles,
-        ["?"] * len(texts),  # matplotlib takes a name that starts with _ as one to leave out
-        loc="lower left",
-        bbox_to_anchor=(0, 1),
-        ncols=ceil(len(texts) / lines),
+    return _add_legend(axes, items, width, loc="lower left", bbox_to_anchor=(0, 1), handlelength=1.1)
+
+
+def _symbols(spans: Sequence[Span], line: Literal["", "-"]) -> list[tuple[Artist, str]]:
+    return [
+        (Line2D([], [], linestyle=line, color=colour_of(colour), **symbol_style("", colour, 8)), text)
+        for text, colour in spans
+    ]
+
+
+def _add_legend(owner: Axes | Figure, items: list[tuple[Artist, str]], width: float, **place: Any) -> Artist:
+    widths = [width_of(text, SMALL) + SMALL * (place["handlelength"] + 1.6) for _, text in items]
+    lines = 1 if sum(widths) <= width + 12 else ceil(len(items) / max(1, int(width / max(widths))))
+    legend = owner.legend(
+        [handle for handle, _ in items],
+        ["?"] * len(items),  # matplotlib takes a name that starts with _ as one to leave out
+        ncols=ceil(len(items) / lines),
         borderpad=0,
         borderaxespad=0.5,
-        handlelength=1.1,
         handletextpad=0.4,
         columnspacing=1.2,
+        **place,
     )
-    for drawn, text in zip(legend.get_texts(), texts, strict=True):
+    for drawn, (_, text) in zip(legend.get_texts(), items, strict=True):
         drawn.set_text(text)
     return legend
 
@@ -179,12 +192,17 @@ def _caption(axes: Axes, below: Artist, caption: str, width: float) -> None:
         )
 
 
-def _listing(axes: Axes, listing: Listing, width: float) -> None:
+def _listing(axes: Axes, listing: Listing, width: float, height: float) -> None:
     rows = list(listing.rows)
     if listing.header:
         rows.insert(0, tuple(Span(heading, Role.MUTED) for heading in listing.header))
         axes.axhline(1, color=colour_of(Role.FAINT), linewidth=0.8)
     axes.set(xlim=(0, width), ylim=(max(len(rows), 1), 0))
+    if (
+        height - _TOP_AND_BOTTOM > 2 * _LINE * len(rows) and listing.rows
+    ):  # beside a plot, it keeps to the top
+        axes.set_box_aspect(1.3 * _LINE * len(rows) / width)
+        axes.set_anchor("N")
     axes.set_axis_off()
     columns = list(zip(*rows, strict=True))
     widths = [
@@ -202,7 +220,9 @@ def _listing(axes: Axes, listing: Listing, width: float) -> None:
         for y, cell in enumerate(column):
             if isinstance(cell, Meter):
                 axes.add_patch(
-                    Rectangle((left, y + 0.25), span * cell.share, 0.5, color=colour_of(cell.colour))
+                    Rectangle(
+                        (left, y + 0.25), span * min(max(0, cell.share), 1), 0.5, color=colour_of(cell.colour)
+                    )
                 )
                 continue
             right = index in listing.right

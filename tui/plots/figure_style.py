@@ -27,7 +27,7 @@ _RUNS = ("#d55e00", "#0072b2", "#008a63", "#b4508c", "#9a7d00", "#6a4fc4", "#3a3
 LANDSCAPE = ("#fffdf0", "#eef5df", "#d3e9dd", "#b5d6de", "#9dbbd6")
 HEAT = ("#fde74c", "#bfe05a", "#84d190", "#66bdb5", "#72a5c9", "#9a9fcb", "#d5d3e4")
 
-_SHAPES = dict(zip(SYMBOLS, "os^Dvos^DvPX", strict=True)) | {"★": "*", "•": "o", "×": "X", "✕": "X"}
+_SHAPES = dict(zip(SYMBOLS, "os^Dvos^DvPX", strict=True)) | {"★": "*", "•": "o", "×": "X"}
 _HOLLOW = "○□△◇▽"
 # For names in scripts that matplotlib's own font lacks.
 _WIDE_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS")
@@ -40,6 +40,7 @@ def parameters() -> dict[str, Any]:
         "font.family": ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed), "sans-serif"],
         "font.size": BODY,
         "text.parse_math": False,  # a column may be called "$ per m^2 ($)"
+        "text.hinting": "none",  # so that text is as wide in a PNG as `width_of` says
         "text.color": _ROLES[Role.TEXT],
         "axes.labelcolor": _ROLES[Role.TEXT],
         "axes.edgecolor": _ROLES[Role.MUTED],

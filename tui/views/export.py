@@ -10,6 +10,7 @@ from condtui.tui.files import check_destination, whole_file
 from condtui.tui.plots.description import Room
 from condtui.tui.plots.figure import Pane, draw_figure, is_figure, kind_of, require_matplotlib
 from condtui.tui.views.frame import Frame
+from condtui.tui.views.parts import legend_of
 from condtui.tui.views.studies import Studies
 from condtui.tui.views.views import Arrangement, describe
 
@@ -50,7 +51,7 @@ def figure_svg(frame: Frame, rows: Arrangement) -> str:
 
 def figure_panes(frame: Frame, rows: Arrangement) -> list[list[Pane]]:
     """What each pane shows in its part of a figure, with all its slow work done."""
-    frame = replace(frame, studies=Studies(at_once=True), blurred=False)
+    frame = replace(frame, studies=Studies(at_once=True), blurred=False, fine=True)
     for entry in frame.entries:
         entry.run.seek(frame.step_of(entry), inf)
     height, shares = _HEIGHT + _FURTHER_ROW * (len(rows) - 1), sum(share for share, _ in rows)
@@ -65,4 +66,4 @@ def _drawn(frame: Frame, rows: Arrangement, kind: str) -> bytes:
     heading = frame.settings.title
     if not frame.hide_answers:
         heading += f" · {frame.settings.rule_text} · step {count(frame.step)}"
-    return draw_figure(figure_panes(frame, rows), heading, kind)
+    return draw_figure(figure_panes(frame, rows), heading, kind, legend_of(frame.entries))

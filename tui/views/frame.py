@@ -54,6 +54,7 @@ class Frame:
     column: str = ""  # the one that the sweep rescales
     studies: Studies = field(default_factory=Studies)
     blurred: bool = False  # steps go by faster than the eye can follow
+    fine: bool = False  # it is for a figure, where marks are much finer than a room's cells
 
     @property
     def racing(self) -> tuple[Entry, ...]:

@@ -67,6 +67,9 @@ VIEWS = {
     "layers": View(
         "activations and gradients, layer by layer", ((1, ("layers",)),), ((2, ("layers",)), (1, ("loss",)))
     ),
+    "error": View(
+        "the true error, and when to stop early", ((1, ("fit", "error")),), ((1, ("fit",)), (1, ("error",)))
+    ),
 }
 
 

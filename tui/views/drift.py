@@ -1,0 +1,143 @@
+"""The curvature along the way: L beside the most that the step size can bear, and κ where it is known."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.core.objectives.objective import Curvature
+from condtui.core.runs import Run
+from condtui.core.text import number
+from condtui.tui.plots.description import (
+    Axis,
+    Curve,
+    Guide,
+    Mark,
+    Marker,
+    Message,
+    Picture,
+    Plot,
+    Role,
+    Room,
+    Span,
+    symbol_of,
+)
+from condtui.tui.views.frame import Entry, Frame
+from condtui.tui.views.parts import around_followed, legend_of, title_of
+from condtui.tui.views.steps import diverges, extent, step_axis
+
+_MOST_RUNS = 6
+# Values that span less than this factor get a linear axis.
+_LINEAR_WITHIN = 30
+# A diverging run's curvature may leave the axes once it is this many times its start or its edge.
+_RUNAWAY = 4
+
+
+def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
+    entries, followed = around_followed(frame, _MOST_RUNS), frame.followed
+    runs = tuple(entry.run for entry in entries)
+    if all(run.objective.constant_curvature for run in runs):
+        return (Message(title_of("Curvature"), "This loss is quadratic, so L and κ never change."),)
+    known = frame.studies.latest(_readings, runs, tuple(map(extent, runs)), first=0.005)
+    steepest, kappa = _curves(entries, followed, known, frame.hide_answers)
+    now = {entry: found for entry in entries if (found := entry.run.at(frame.step_of(entry)).curvature)}
+    plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
+    if kappa[1]:
+        kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
+        plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))
+    if frame.hide_answers or followed not in now:
+        return tuple(plots)
+    corners = _corners(followed, now[followed])
+    return tuple(replace(plot, corner=corner) for plot, corner in zip(plots, corners, strict=False))
+
+
+def _readings(runs: tuple[Run, ...], extents: tuple[int, ...]) -> Iterator[tuple[int, ...] | None]:
+    """Take the runs' readings in turn, so that their curves grow together. Yields how many each has."""
+    waiting, rounds = list(runs), 0
+    while waiting := [run for run in waiting if not run.follow_curvature(deadline=0)]:
+        rounds += 1
+        yield None if rounds % 64 else tuple(len(run.drift().steps) for run in runs)
+    yield tuple(len(run.drift().steps) for run in runs)
+
+
+def _plot(
+    frame: Frame,
+    entries: tuple[Entry, ...],
+    title: str,
+    y: Axis,
+    still: tuple[Mark, ...],
+    now: dict[Entry, float],
+) -> Plot:
+    heads = tuple(
+        Marker(frame.step_of(entry), value, entry.ink, symbol_of(entry.ink)) for entry, value in now.items()
+    )
+    if frame.hide_answers:
+        y = replace(y, ticks=())
+    return Plot(title_of(title), step_axis(frame), y, still, heads, frame.step, legend=legend_of(entries))
+
+
+def _corners(entry: Entry, curvature: Curvature) -> list[tuple[Span, ...]]:
+    def reading(name: str, text: str) -> tuple[Span, ...]:
+        sign = "≈" if text.startswith("≈") else "="
+        return (Span(f"{symbol_of(entry.ink)} {name} {sign} {text.lstrip('≈')}", entry.ink),)
+
+    return [reading("L", curvature.L_text), reading("κ", curvature.kappa_text) if curvature.kappa else ()]
+
+
+@lru_cache(maxsize=2)
+def _curves(
+    entries: tuple[Entry, ...], followed: Entry, known: tuple[int, ...] | None, hidden: bool
+) -> tuple[tuple[Axis, tuple[Mark, ...]], ...]:
+    """The height axis and the marks, for L and for κ."""
+    steepest: list[Mark] = []
+    kappas: list[Mark] = []
+    held_L, held_kappa = [np.empty(0)], [np.empty(0)]
+    for entry in sorted(entries, key=lambda entry: entry is followed):
+        drift = entry.run.drift()
+        steps, kappa = drift.steps.astype(float), drift.L / drift.m
+        steepest.append(Curve(steps, drift.L, entry.ink, steps=steps))
+        most = np.inf
+        if diverges(entry.run) and len(steps):
+            most = _RUNAWAY * max(drift.L[0], _bearable(entry.run, 0) or 0)
+        held_L.append(np.minimum(drift.L, most))
+        if np.isfinite(kappa).any():
+            kappas.append(Curve(steps, kappa, entry.ink, steps=steps))
+            held_kappa.append(kappa)
+    if edge := _bearable(followed.run, 0):
+        steepest.insert(0, _edge(followed, edge, entries, hidden))
+        held_L.append(np.array([edge]))
+    return (_height(held_L, "L"), tuple(steepest)), (
+        _height(held_kappa, "κ"),
+        tuple(kappas),
+    )
+
+
+def _bearable(run: Run, step: int) -> float | None:
+    """The L above which this step's α is unstable. A method that rescales the gradient has no such L."""
+    theory, alpha = run.method.theory, run.alpha_at(step)
+    return theory.edge(run.beta) / alpha if theory and alpha and not run.method.per_coordinate else None
+
+
+def _edge(entry: Entry, edge: float, entries: tuple[Entry, ...], hidden: bool) -> Mark:
+    run = entry.run
+    assert run.method.theory is not None
+    name = run.method.theory.edge_formula.replace("L", "α") if run.beta else "2/α"
+    shared = all(_bearable(other.run, 0) == edge for other in entries)
+    colour = Role.TEXT if shared else entry.ink
+    if run.recipe.schedule == "constant":
+        return Guide("y", edge, name if hidden else f"{name} = {number(edge, 3)}", colour)
+    steps = np.unique(np.geomspace(1, run.reached + 1, 100).astype(int) - 1)
+    heights = np.array([_bearable(run, step) or np.nan for step in steps.tolist()])
+    return Curve(steps.astype(float), heights, colour, name, dashed=True)
+
+
+def _height(held: list[Floats], label: str) -> Axis:
+    values = np.concatenate(held)
+    values = values[(values > 1e-300) & (values < 1e300)]
+    if not values.size:
+        return Axis(0, 1, label)
+    if values.max() < _LINEAR_WITHIN * values.min():
+        return Axis(0, 1.1 * float(values.max()), label)
+    return Axis(float(values.min()) / 1.5, 1.5 * float(values.max()), label, "log")

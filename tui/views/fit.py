@@ -1,0 +1,193 @@
+"""The data, and what each run makes of it now: curves for one feature, else predicted against actual."""
+
+from functools import lru_cache
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.core.explain.fitted import along_feature, feature_names, fitted_at
+from condtui.core.names import shortened
+from condtui.core.objectives.fit import Fit
+from condtui.core.runs import Run
+from condtui.core.text import count
+from condtui.tui.plots.description import (
+    Axis,
+    Curve,
+    Mark,
+    Marker,
+    Message,
+    Picture,
+    Plot,
+    Points,
+    Role,
+    Room,
+    Span,
+    symbol_of,
+)
+from condtui.tui.views import fit_classes
+from condtui.tui.views.frame import Entry, Frame
+from condtui.tui.views.parts import around_followed, legend_of, linear_axis, title_of
+from condtui.tui.views.steps import samples
+
+_MOST_CURVES = 6
+# A curve may swing this many times the data's range beyond the data before it leaves the axes.
+_SWING = 1.5
+# The axis closes in on the data once the followed run stays within this share of the data's range.
+_CLOSE = 0.15
+
+
+class _Backdrop(NamedTuple):
+    x: Axis
+    y: Axis
+    marks: tuple[Mark, ...]
+
+
+def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
+    fit = frame.followed.run.objective.fit
+    if fit is None:
+        return (_network(frame),)
+    if fit.classes:
+        return (fit_classes.describe(frame, fit, room),)
+    if fit.design.sample.features.shape[1] == 1:
+        return (_curves(frame, fit, room),)
+    return (_against_actual(frame, fit),)
+
+
+def _curves(frame: Frame, fit: Fit, room: Room) -> Plot:
+    entries, followed = around_followed(frame, _MOST_CURVES), frame.followed
+    # A cell has one colour and the data's wins, so too many points would take all colour from the curves.
+    stride = 1 if frame.fine else ceil(len(fit.design.sample.target) / max(room.width * room.height / 20, 20))
+    backdrop = _curve_backdrop(fit, followed, _is_close(frame, fit), frame.hide_answers, stride)
+    curves, markers = [], []
+    for place, entry in sorted(enumerate(entries, 1), key=lambda pair: pair[1] is followed):
+        own, step = entry.run.objective.fit, frame.step_of(entry)
+        assert own is not None
+        x, rows = along_feature(own.design)
+        # At speed a bouncing curve would flicker, or hide its bounce, so both of its sides are drawn.
+        first = step - 1 if frame.blurred and 0 < step < entry.run.reached else step
+        for shown in range(first, step + 1):
+            y = _values(rows, entry.run, shown)
+            curves.append(Curve(x, y, entry.ink))
+        # Curves that have arrived cover each other, so each has its symbol at a place of its own.
+        at = len(x) * place // (len(entries) + 1)
+        if backdrop.y.low <= y[at] <= backdrop.y.high:
+            markers.append(Marker(float(x[at]), float(y[at]), entry.ink, symbol_of(entry.ink)))
+    return Plot(
+        title_of("Fit"),
+        *backdrop,
+        moving=(*curves, *markers),
+        corner=_rows_shown(fit, stride),
+        legend=legend_of(entries),
+    )
+
+
+def _values(rows: Floats, run: Run, step: int) -> Floats:
+    with np.errstate(all="ignore"):
+        return rows @ fitted_at(run, step)
+
+
+def _rows_shown(fit: Fit, stride: int = 1) -> tuple[Span, ...]:
+    shown, rows = len(fit.design.sample.target[::stride]), fit.design.rows
+    return (Span(f"{shown} of {count(rows)} points", Role.MUTED),) if shown < rows else ()
+
+
+def _is_close(frame: Frame, fit: Fit) -> bool:
+    run, step = frame.followed.run, frame.step_of(frame.followed)
+    allowed = _CLOSE * float(np.ptp(fit.design.sample.target))
+    if run.recipe.stop != "loss":  # the readings then say little of the fitted values
+        with np.errstate(all="ignore"):
+            return bool(step and np.linalg.norm(fitted_at(run, step) - fit.exact) <= allowed)
+    # By the readings to come and not by this step's, so that a swing does not make the axis flicker.
+    drawn = samples(run)
+    to_come = drawn.readings[max(int(drawn.steps.searchsorted(step, "right")) - 1, 0) :]
+    return bool(step and np.sqrt(abs(to_come.max())) * _first_miss(run, fit) <= allowed)
+
+
+@lru_cache(maxsize=2)
+def _first_miss(run: Run, fit: Fit) -> float:
+    """The root mean square distance between the starting fit and the exact one."""
+    return float(np.linalg.norm(fitted_at(run, 0) - fit.exact))
+
+
+def _height_axis(fit: Fit, rows: Floats, run: Run, close: bool, answers: list[Floats], label: str) -> Axis:
+    """It holds the data and the answers; until the run is close, its start and first overshoot too."""
+    target = fit.design.sample.target
+    reach = _SWING * float(np.ptp(target))
+    held = [target, *(np.clip(values, target.min() - reach, target.max() + reach) for values in answers)]
+    if not close:
+        most = 2.5 * float(np.abs(target).max())
+        held += [np.clip(np.nan_to_num(_values(rows, run, step)), -most, most) for step in (0, 1)]
+    return linear_axis(np.concatenate(held), label)
+
+
+@lru_cache(maxsize=2)
+def _curve_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool, stride: int) -> _Backdrop:
+    design, ridge = fit.design, entry.run.recipe.ridge
+    (x, rows), target = along_feature(design), design.sample.target
+    exact = rows @ design.projection
+    marks: list[Mark] = []
+    if not hidden:
+        marks.append(Curve(x, exact, Role.MUTED, "no ridge" if ridge else "exact fit", 0.93))
+    if not hidden and ridge:
+        marks.append(Curve(x, rows @ fit.exact, entry.ink, dashed=True))
+    if fit.truth:
+        truth = fit.truth(x)
+        # Where the exact fit lies on the true curve, one line serves for both.
+        if hidden or np.abs(truth - exact).max() > 0.1 * np.ptp(target):
+            marks.append(Curve(x, truth, Role.TEXT, "true curve", 0.62, dashed=True))
+    answers = [mark.y for mark in marks if isinstance(mark, Curve)]
+    y = _height_axis(fit, rows, entry.run, close, answers, shortened(design.target, 24))
+    feature = design.sample.features[:, 0]
+    kept = np.argsort(feature, kind="stable")[::stride]
+    marks.append(Points(feature[kept], target[kept], Role.TEXT, "•" if len(target) <= 30 else ""))
+    return _Backdrop(linear_axis(x, shortened(feature_names(design)[0], 24), 0.02), y, tuple(marks))
+
+
+def _against_actual(frame: Frame, fit: Fit) -> Plot:
+    entry, sample = frame.followed, fit.design.sample
+    backdrop = _scatter_backdrop(fit, entry, _is_close(frame, fit), frame.hide_answers)
+    predicted = _values(sample.orthonormal, entry.run, frame.step_of(entry))
+    grey = Span("exact fit, no ridge" if entry.run.recipe.ridge else "exact fit", Role.FAINT)
+    return Plot(
+        title_of("Fit"),
+        *backdrop,
+        moving=(Points(sample.target, predicted, entry.ink),),
+        corner=_rows_shown(fit),
+        legend=legend_of((entry,)) if frame.hide_answers else (*legend_of((entry,)), grey),
+    )
+
+
+@lru_cache(maxsize=2)
+def _scatter_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool) -> _Backdrop:
+    sample = fit.design.sample
+    exact = sample.orthonormal @ fit.design.projection
+    name = shortened(fit.design.target, 24)
+    x = linear_axis(sample.target, f"actual {name}")
+    y = _height_axis(fit, sample.orthonormal, entry.run, close, [exact], f"predicted {name}")
+    if hidden:
+        return _Backdrop(x, y, (_diagonal(x.low, x.high),))
+    return _Backdrop(x, y, (_diagonal(x.low, x.high), Points(sample.target, exact, Role.FAINT)))
+
+
+@lru_cache(maxsize=2)
+def _diagonal(low: float, high: float) -> Curve:
+    ends = np.linspace(low, high, 21)
+    return Curve(ends, ends, Role.MUTED, "perfect", 0.95, dashed=True)
+
+
+def _network(frame: Frame) -> Picture:
+    entry = frame.followed
+    predictions = entry.run.at(frame.step_of(entry)).predictions
+    if predictions is None:
+        return Message(title_of("Fit"), "This problem has no data.")
+    target, predicted = predictions
+    x = linear_axis(target, "actual")
+    return Plot(
+        title_of("Fit", entry),
+        x,
+        linear_axis(target, "predicted", 0.2),
+        (_diagonal(x.low, x.high),),
+        (Points(target, predicted, entry.ink),),
+    )

@@ -1,0 +1,52 @@
+"""What several panes have in common: titles, ranges, and which runs there is room for."""
+
+from math import ceil, floor, log10
+
+import numpy as np
+
+from condtui.core.arrays import Floats
+from condtui.core.explain.scaling import Pairs
+from condtui.tui.plots.description import Axis, Colour, Curve, Role, Span
+from condtui.tui.views.frame import Entry, Frame
+
+
+def title_of(text: str, entry: Entry | None = None) -> tuple[Span, ...]:
+    """A pane's title, with the name of the run that it follows if it follows one."""
+    if entry is None:
+        return (Span(text, Role.STRONG),)
+    return Span(text, Role.STRONG), Span(" · ", Role.FAINT), entry.name
+
+
+def legend_of(entries: tuple[Entry, ...]) -> tuple[Span, ...]:
+    return tuple(Span(entry.label, entry.ink) for entry in entries)
+
+
+def around_followed(frame: Frame, most: int) -> tuple[Entry, ...]:
+    """At most this many of the racing runs, in their order, with the followed one among them."""
+    racing, most = frame.racing, max(most, 1)
+    place = racing.index(frame.followed) if frame.followed in racing else 0
+    first = max(0, place + 1 - most)
+    return racing[first : first + most]
+
+
+def curve_through(points: Pairs, colour: Colour) -> Curve:
+    x, y = np.array(points).T
+    return Curve(x, y, colour)
+
+
+def linear_axis(values: Floats, label: str, margin: float = 0.05) -> Axis:
+    """An axis that holds these values, with a margin at each end."""
+    low, high = float(np.min(values)), float(np.max(values))
+    size = max(abs(low), abs(high))
+    spare = (high - low) * margin if high - low > 1e-12 * size else (size or 1) / 2
+    return Axis(low - spare, high + spare, label)
+
+
+def decades_axis(values: Floats, label: str, most: int = 40) -> Axis:
+    """A logarithmic axis over whole decades: at most this many, counted down from the largest value."""
+    values = values[(values > 1e-300) & (values < 1e300)]
+    if not values.size:
+        return Axis(0.1, 10, label, "log")
+    top = ceil(log10(values.max()) + 0.02)
+    bottom = max(min(floor(log10(values.min())), top - 1), top - most)
+    return Axis(10.0**bottom, 10.0**top, label, "log")
