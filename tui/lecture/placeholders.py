@@ -1,155 +1,44 @@
-"""Placeholders: `{raw.steps}` in a lecture's text, filled from the runs as they are now.
+"""Placeholders, such as `{raw.steps}` and `{floor[batch-size=8]:.2e}`: reading them out of a text.
 
-A placeholder is looked up in the tables below, and is never evaluated.
+A placeholder names a run and one of its quantities. It is looked up, and never evaluated.
 """
 
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
+from condtui.core import limits
 from condtui.core.errors import InputError, suggestion
-from condtui.core.explain.fitted import residual_sum, solved
-from condtui.core.linear_run import LinearRun
-from condtui.core.lineup import recipe_for, start
-from condtui.core.methods import METHODS
-from condtui.core.options import OPTIONS, spell
-from condtui.core.problems import PROBLEMS, design_of, units_of
-from condtui.core.run import Run
-from condtui.core.settings import Settings
-from condtui.core.stopping import Status
-from condtui.core.text import count, factor, fraction, number
+from condtui.core.optimizers import METHODS
+from condtui.core.options import values
+from condtui.core.settings import OPTIONS, Settings
+from condtui.tui.lecture.document import known_keys, within
+from condtui.tui.lecture.quantities import QUANTITIES, Placeholder, Reference
 
-UNKNOWN = "–"
+Template = tuple[str | Placeholder, ...]
 
-
-class Value(NamedTuple):
-    amount: float | None
-    text: str
-
-
-def _number(amount: float | None, digits: int = 4) -> Value:
-    return Value(amount, UNKNOWN if amount is None else number(amount, digits))
-
-
-def _steps(run: Run, settings: Settings) -> Value:
-    if run.converged:
-        return Value(run.reached, run.steps_text)
-    return Value(None, "∞" if run.finish().status is Status.DIVERGED else f">{count(run.reached)}")
-
-
-def _factor(run: Run, index: int) -> Value:
-    if not isinstance(run, LinearRun):
-        return _number(None)
-    return Value(float(run.modes.factors[index]), factor(run.modes.factors[index]))
-
-
-def _rss(run: Run, settings: Settings, exact: bool) -> Value:
-    design = design_of(settings, run.basis)
-    if design is None:
-        return _number(None)
-    return (
-        _number(solved(design, run.quadratic)[1], 10)
-        if exact
-        else _number(residual_sum(design, run, run.reached), 5)
-    )
-
-
-RUN_FIELDS: dict[str, Callable[[Run, Settings], Value]] = {
-    "steps": _steps,
-    "forecast": lambda run, _: Value(run.forecast, run.count_text(run.forecast)),
-    "textbook": lambda run, _: Value(run.textbook, run.count_text(run.textbook)),
-    "kappa": lambda run, _: Value(run.quadratic.known_kappa, run.quadratic.kappa_text),
-    "preconditioned_kappa": lambda run, _: Value(
-        run.quadratic.preconditioned.known_kappa, run.quadratic.preconditioned.kappa_text
-    ),
-    "L": lambda run, _: _number(run.quadratic.L, 3),
-    "m": lambda run, _: _number(run.quadratic.m, 3),
-    "alpha": lambda run, _: _number(run.alpha),
-    "beta": lambda run, _: Value(run.beta, fraction(run.beta)),
-    "edge": lambda run, _: _number(run.edge if isinstance(run, LinearRun) else None),
-    "flat_factor": lambda run, _: _factor(run, 0),
-    "steep_factor": lambda run, _: _factor(run, -1),
-    "peak": lambda run, _: _number(float(run.samples().readings.max()), 3),
-    "rss": lambda run, settings: _rss(run, settings, exact=True),
-    "final_rss": lambda run, settings: _rss(run, settings, exact=False),
-}
-SETTING_FIELDS = (
-    "stop",
-    "tol",
-    "degree",
-    "points",
-    "noise",
-    "seed",
-    "scale",
-    "angle",
-    "dim",
-    "depth",
-    "width",
-    "units",
-)
-
-
-def _setting(settings: Settings, name: str) -> Value:
-    if settings.problem not in (OPTIONS[name].problems or PROBLEMS):
-        return _number(None)
-    if name == "units":
-        return _number(next(iter(units_of(settings).values()), 1))
-    value = getattr(settings, name)
-    return Value(None if isinstance(value, str) else value, spell(value))
+_TERM = r"([^][/:]*)(?:\[([^][]*)\]\s*)?"
+_PLACEHOLDER = re.compile(rf"{_TERM}(?:/{_TERM})?(?::(.*))?", re.DOTALL)
+_NUMBER_FORMAT = re.compile(r",|,?\.(\d|1[0-7])[efg%]")
+_PIN = re.compile(r"pinned([1-9]?)")
 
 
 @dataclass(frozen=True)
-class Reference:
-    field: str
-    basis: str | None = None  # None is the first in the race
-    method: str | None = None
-    pinned: bool = False
+class Scope:
+    """What a scene's placeholders can name."""
+
+    settings: Settings
+    pins: tuple[Settings, ...] = ()
+    renamed: Mapping[str, str] = field(default_factory=dict)  # quantities, as an older format called them
 
 
-# One reference, or the quotient of two.
-Placeholder = tuple[Reference, ...]
-Template = tuple[str | Placeholder, ...]
-
-
-def parse_placeholder(source: str, settings: Settings, has_pin: bool) -> Placeholder:
-    parts = source.split("/")
-    if len(parts) > 2:
-        raise InputError(f"{{{source}}} divides more than once.")
-    return tuple(_reference(part.strip(), settings, has_pin) for part in parts)
-
-
-def _reference(source: str, settings: Settings, has_pin: bool) -> Reference:
-    *selectors, field = source.split(".")
-    fields = [*RUN_FIELDS, *SETTING_FIELDS]
-    if field not in fields:
-        hint = suggestion(field, fields) or " Write {{ and }} for plain braces."
-        raise InputError(f"{{{source[:60]}}} asks for {field[:40]!r}, which is not a value.{hint}")
-    if field in SETTING_FIELDS and _setting(settings, field).text == UNKNOWN:
-        raise InputError(f"{{{source}}}: the {settings.problem} has no {field}.")
-    reference, bases = Reference(field), PROBLEMS[settings.problem].bases
-    for selector in selectors:
-        if selector in bases and reference.basis is None:
-            reference = replace(reference, basis=selector)
-        elif selector in METHODS and reference.method is None:
-            reference = replace(reference, method=selector)
-        elif selector == "pinned" and has_pin:
-            reference = replace(reference, pinned=True)
-        else:
-            hint = (
-                " The scene has no pinned table."
-                if selector == "pinned"
-                else suggestion(selector, [*bases, *METHODS])
-            )
-            raise InputError(
-                f"{{{source[:60]}}} names no run of the {settings.problem} by {selector[:40]!r}.{hint}"
-            )
-    return reference
-
-
-def parse_template(text: str, settings: Settings, has_pin: bool) -> Template:
+def parse_paragraphs(text: str, scope: Scope) -> Template:
     """A single line break is only the file's own wrapping; a blank line starts a new line on screen."""
-    text = "\n".join(" ".join(block.split()) for block in re.split(r"\n\s*\n", text.strip()))
+    blocks = re.split(r"\n\s*\n", text.strip())
+    return parse_template("\n".join(" ".join(block.split()) for block in blocks), scope)
+
+
+def parse_template(text: str, scope: Scope) -> Template:
     pieces: list[str | Placeholder] = []
     for piece in re.findall(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+", text):
         if piece in ("{", "}"):
@@ -157,38 +46,61 @@ def parse_template(text: str, settings: Settings, has_pin: bool) -> Template:
         if piece in ("{{", "}}"):
             pieces.append(piece[0])
         else:
-            pieces.append(parse_placeholder(piece[1:-1], settings, has_pin) if piece[0] == "{" else piece)
+            pieces.append(parse_placeholder(piece[1:-1], scope) if piece[0] == "{" else piece)
     return tuple(pieces)
 
 
-def fill(
-    placeholders: tuple[Placeholder, ...], settings: Settings, pin: Settings | None
-) -> Iterator[dict[Placeholder, str] | None]:
-    """Each placeholder's text, in the manner of a study. A run need not be on screen to be quoted."""
-    runs: dict[object, Run] = {}
-    values: dict[Reference, Value] = {}
-    for reference in {reference for placeholder in placeholders for reference in placeholder}:
-        source = pin if reference.pinned else settings
-        if source is None:
-            values[reference] = _number(None)
-            continue
-        basis, method = reference.basis or source.basis[0], reference.method or source.method[0]
-        if reference.field in SETTING_FIELDS:
-            values[reference] = _setting(source, reference.field)
-        elif basis not in PROBLEMS[source.problem].bases:  # the lecturer has changed the problem
-            values[reference] = _number(None)
-        else:
-            recipe = recipe_for(source, basis, method)
-            run = runs[recipe] = runs.get(recipe) or start(recipe)
-            yield from run.finishing()
-            values[reference] = RUN_FIELDS[reference.field](run, source)
-    yield {
-        placeholder: _text([values[reference] for reference in placeholder]) for placeholder in placeholders
-    }
+def parse_placeholder(source: str, scope: Scope) -> Placeholder:
+    with within(f"{{{source[:60]}}}", " "):
+        match = _PLACEHOLDER.fullmatch(source)
+        if match is None:
+            raise InputError("is not a placeholder. Write {VALUE}, {VALUE[OPTION=X]} or {VALUE/VALUE}.")
+        above, above_options, below, below_options, number_format = match.groups()
+        if number_format is not None and not _NUMBER_FORMAT.fullmatch(number_format.strip()):
+            raise InputError("has no number format after its colon. Try .2f, .3g, .1e, .0% or a comma.")
+        return Placeholder(
+            _reference(above, above_options, scope),
+            None if below is None else _reference(below, below_options, scope),
+            (number_format or "").strip(),
+        )
 
 
-def _text(values: list[Value]) -> str:
-    if len(values) == 1:
-        return values[0].text
-    (above, _), (below, _) = values
-    return number(above / below, 3) if above is not None and below else UNKNOWN
+def _reference(path: str, options: str | None, scope: Scope) -> Reference:
+    *selectors, name = path.strip().split(".")
+    name = name.replace("-", "_")
+    if name not in QUANTITIES:
+        hint = suggestion(name, QUANTITIES) or " Write {{ and }} for plain braces."
+        raise InputError(f"asks for {name[:40]!r}, which is not a value.{hint}")
+    choices = _choices(options) if options is not None else {}
+    pin = None
+    if pinned := next(filter(None, map(_PIN.fullmatch, selectors)), None):
+        selectors.remove(pinned[0])
+        pin = int(pinned[1] or 1) - 1
+        if pin >= len(scope.pins):
+            raise InputError(f"names no run. The scene has no {pinned[0]} table.")
+    settings = scope.settings if pin is None else scope.pins[pin]
+    for selector in selectors:
+        key = "method" if selector in METHODS else "basis"
+        if key in choices or selector not in (*settings.bases, *METHODS):
+            hint = suggestion(selector, {*settings.bases, *METHODS} - {selector})
+            raise InputError(f"names no run of the {settings.problem} by {selector[:40]!r}.{hint}")
+        choices[key] = selector
+    step = choices.pop("step", None)
+    with within("step", " "):
+        at = None if step is None else values.whole(0, limits.STEPS)(step)
+    reference = Reference(scope.renamed.get(name, name), tuple(sorted(choices.items())), pin, at)
+    with within("names no run"):
+        chosen = reference.narrowed(settings)
+    if not QUANTITIES[name].applies(chosen):
+        raise InputError(f"cannot be filled: the {chosen.problem} has no {name}.")
+    return reference
+
+
+def _choices(options: str) -> dict[str, str]:
+    """The options in square brackets. A comma parts two only before a name, so `start=1,2` is one."""
+    pairs = [part.partition("=") for part in re.split(r",(?=[^,]*=)", options)]
+    if not all(name.strip() and value.strip() for name, _, value in pairs):
+        raise InputError("needs OPTION=VALUE in its square brackets, as in [alpha=0.1, batch-size=8].")
+    with within("names no run"):
+        written = {name.strip(): value.strip() for name, _, value in pairs}
+        return known_keys(written, [*(OPTIONS.keys() - {"data"}), "step"])

@@ -1,47 +1,67 @@
-"""Reading a lecture file, and checking all of it before anything is shown."""
+"""A lecture and its scenes, read from a file and checked whole before anything is shown."""
 
-import tomllib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from condtui.core import limits, values
-from condtui.core.errors import InputError, suggestion
-from condtui.core.lineup import race
-from condtui.core.options import OPTIONS
-from condtui.core.settings import Settings
-from condtui.core.text import count
-from condtui.tui.lecture.placeholders import Placeholder, Template, parse_placeholder, parse_template
+from condtui.core.errors import InputError
+from condtui.core.options import values
+from condtui.core.runs import recipes_for
+from condtui.core.settings import OPTIONS, Settings
+from condtui.tui.lecture import migration
+from condtui.tui.lecture.document import as_typed, known_keys, read_document, within, words
+from condtui.tui.lecture.placeholders import (
+    Scope,
+    Template,
+    parse_paragraphs,
+    parse_placeholder,
+    parse_template,
+)
+from condtui.tui.lecture.quantities import Placeholder
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display
-from condtui.tui.state.views import DATA_PANES, PANES
+from condtui.tui.state.session import Variations
+from condtui.tui.views.views import PANES, applies
 
-FORMAT = 1
-BUILT_IN = Path(__file__).with_name("conditioning.toml")
 STARTER = Path(__file__).with_name("starter.toml")
-_PROSE = ("text", "question", "answer")
-SCENE_KEYS = ("title", *_PROSE, "panes", "digits", "pinned", *OPTIONS, *DISPLAY_OPTIONS)
-_MOST_FIGURES, _MOST_PANES = 4, 4
+_PROSE = ("text", "question", "answer", "notes")
+_OWN_KEYS = ("title", *_PROSE, "formula", "panes", "answer_panes", "digits", "pinned", "labels")
+SCENE_KEYS = (*_OWN_KEYS, *OPTIONS, *DISPLAY_OPTIONS)
+# What fits on a screen.
+MOST_NUMBERS, _MOST_PANES, _MOST_PINS = 4, 4, 4
 
 
 @dataclass(frozen=True)
 class Scene:
     title: str
     text: Template
+    formula: Template
     question: Template
     answer: Template
-    panes: tuple[str, ...]  # empty to show the view's own
-    digits: tuple[tuple[str, Placeholder], ...] | None  # captions and values; None is each run's steps
+    notes: Template
+    panes: tuple[str, ...] | None  # None for those of its view
+    answer_panes: tuple[str, ...] | None  # from the reveal on
+    # Captions and values; or one value, to be given for each run; or None for the table of counts.
+    digits: tuple[tuple[str, Placeholder], ...] | Placeholder | None
+    labels: tuple[str, ...]
     settings: Settings
-    pin: Mapping[str, object] | None  # the options that differ for the grey runs
+    variations: Variations  # the options that differ for each grey run
     display: Mapping[str, object]  # the display options that it names
+
+    @property
+    def beats(self) -> tuple[str, ...]:
+        """With no picture there is nothing to play, and there may be nothing to reveal."""
+        plays = self.panes != ()
+        reveals = plays or self.answer or self.answer_panes or self.digits != ()
+        wanted = {"show": True, "ask": self.question, "play": plays, "reveal": reveals}
+        return tuple(beat for beat, present in wanted.items() if present)
 
 
 @dataclass(frozen=True)
 class Lecture:
     title: str
     scenes: tuple[Scene, ...]
+    path: Path
 
 
 class LectureError(InputError):
@@ -51,143 +71,121 @@ class LectureError(InputError):
         ValueError.__init__(self, "\n".join(map(str, mistakes)))
 
 
-@contextmanager
-def _within(place: str, joint: str = ": ") -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}{joint}{error}") from None
-
-
-def load(path: Path) -> Lecture:
-    with _within(path.name):
-        document = _document(path)
+def load(path: Path, checking: bool = False) -> Lecture:
+    """Format 1 let LaTeX through, so such a file still opens, and only `checking` names the mistake."""
+    with within(path.name):
+        document = read_document(path)
+        old = document["format"] == 1
+        refuse_latex = checking or not old
+        with within("title", " "):
+            title = " ".join(words(as_typed(document.get("title", path.stem), refuse_latex)).split())
     scenes, mistakes = [], []
     for number, table in enumerate(document["scene"], 1):
-        title = table.get("title")
+        name = as_typed(table.get("title"), refuse=False)
         try:
-            with _within(
-                f"{path.name}, scene {number}" + (f" ({title[:40]})" if isinstance(title, str) else "")
+            with within(
+                f"{path.name}, scene {number}" + (f" ({name[:40]})" if isinstance(name, str) else "")
             ):
-                scenes.append(_scene(table, path.parent))
+                scenes.append(_scene(known_keys(as_typed(table, refuse_latex), SCENE_KEYS), path.parent, old))
         except InputError as error:
             mistakes.append(error)
     if mistakes:
         raise LectureError(mistakes)
-    return Lecture(document.get("title", path.stem), tuple(scenes))
+    return Lecture(title, tuple(scenes), path)
 
 
-def _text(path: Path) -> str:
-    from charset_normalizer import from_bytes  # only a lecture needs it, and it is slow to import
-
-    try:
-        with path.open("rb") as file:
-            data = file.read(limits.LECTURE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}.") from None
-    if len(data) > limits.LECTURE_BYTES:
-        raise InputError(f"the file is over the limit of {count(limits.LECTURE_BYTES)} bytes for a lecture.")
-    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=10).best())
-
-
-def _document(path: Path) -> dict[str, Any]:
-    text = _text(path)
-    try:
-        document = tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
-        escapes = "escape" in str(error).lower() or "hex" in str(error)
-        hint = " Put a path with backslashes in 'single quotes'." * escapes
-        raise InputError(f"this is not valid TOML: {str(error)[:160]}.{hint}") from None
-    document = _known_keys(document, ("format", "title", "scene"))
-    version = document.get("format")
-    if version is None:
-        raise InputError(f"the file must begin with format = {FORMAT}.")
-    if str(version) != str(FORMAT):
-        raise InputError(f"format is {version!r}, and this condtui reads format = {FORMAT}.")
-    scenes = document.get("scene")
-    if not isinstance(scenes, list) or not scenes or not all(isinstance(scene, dict) for scene in scenes):
-        raise InputError("there is no scene. Begin each with a line that reads [[scene]].")
-    if len(scenes) > limits.SCENES:
-        raise InputError(f"there are {count(len(scenes))} scenes, and the limit is {limits.SCENES}.")
-    _words(document, "title")
-    return document
-
-
-def _known_keys(table: Mapping[str, Any], known: Iterable[str]) -> dict[str, Any]:
-    """The table with its keys in lower case and dashes as underscores."""
-    names, found = {key: key.replace("_", "-") for key in known}, {}
-    for written, value in table.items():
-        key = written.lower().replace("-", "_")
-        if key not in names:
-            raise InputError(f"there is no key {written[:40]!r}.{suggestion(written, names.values())}")
-        if key in found:
-            raise InputError(f"{names[key]} is given twice.")
-        found[key] = value
-    return found
+def _scene(table: dict[str, Any], folder: Path, old: bool) -> Scene:
+    with within("title", " "):
+        if not (title := " ".join(words(table.get("title", "")).split())):
+            raise InputError("is missing.")
+    written = settings = Settings(**_options(table, folder))
+    if old:
+        table = migration.upgraded(table, written)
+        settings = Settings(**_options(table, folder))
+    runs = len(recipes_for(settings))  # reads the table, and finds what only the data can show
+    with within("pinned"):
+        variations = _variations(table.get("pinned", []), folder)
+        if old:
+            variations = tuple((label, migration.upgraded_pin(pin, written)) for label, pin in variations)
+        pins = tuple(settings.change(**changes) for _, changes in variations)
+        for pin in pins:
+            recipes_for(pin)
+    display = {key: value for key, value in table.items() if key in DISPLAY_OPTIONS}
+    if display.get("log_steps") is False:
+        display.setdefault("linear_steps", True)
+    Display().with_options(settings, **display)
+    scope = Scope(settings, pins, migration.RENAMED if old else {})
+    parts: dict[str, Any] = {}
+    for key in _PROSE:
+        with within(key, " "):
+            parts[key] = parse_paragraphs(words(table.get(key, "")), scope)
+    with within("formula", " "):
+        lines = "\n".join(_texts(table.get("formula", []))).expandtabs().strip("\r\n")
+        parts["formula"] = parse_template(words(lines), scope)
+    for key in ("panes", "answer_panes"):
+        with within(key.replace("_", "-"), " "):
+            parts[key] = _panes(table.get(key), settings)
+    with within("digits", " "):
+        parts["digits"] = _digits(table.get("digits", False if parts["panes"] == () else "steps"), scope)
+    with within("labels", " "):
+        parts["labels"] = tuple(" ".join(label.split()) for label in _texts(table.get("labels", [])))
+        if len(parts["labels"]) not in (0, runs):
+            raise InputError(f"needs one for each run: {runs}, and not {len(parts['labels'])}.")
+    return Scene(title, settings=settings, variations=variations, display=display, **parts)
 
 
-def _words(table: Mapping[str, Any], key: str) -> str:
-    text = table.get(key, "")
-    if not isinstance(text, str):
-        raise InputError(f"{key} must be text in quotes.")
-    if len(text) > limits.SCENE_TEXT:
-        raise InputError(f"{key} has {count(len(text))} characters, and a screen holds {limits.SCENE_TEXT}.")
-    return text
+def _texts(written: object) -> list[str]:
+    return [words(text) for text in (written if isinstance(written, list) else [written])]
 
 
 def _options(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     options = {key: value for key, value in table.items() if key in OPTIONS}
     if "data" in options:
-        options["data"] = str(folder / OPTIONS["data"].parse(options["data"]).replace("\\", "/"))
+        with within("data", " "):
+            options["data"] = str(folder.absolute() / values.text(options["data"]).replace("\\", "/"))
     return options
 
 
-def _scene(table: Mapping[str, Any], folder: Path) -> Scene:
-    table = _known_keys(table, SCENE_KEYS)
-    title = " ".join(_words(table, "title").split())
-    if not title:
-        raise InputError("title is missing.")
-    settings, pin = Settings(**_options(table, folder)), None
-    race(settings)  # reads the table, and finds what only the data can show
-    if "pinned" in table:
-        if not isinstance(table["pinned"], dict):
-            raise InputError("pinned must be a table of options, such as pinned = { kappa = 10 }.")
-        with _within("pinned"):
-            pin = _options(_known_keys(table["pinned"], OPTIONS), folder)
-            race(settings.change(**pin))
-    display = {key: value for key, value in table.items() if key in DISPLAY_OPTIONS}
-    Display().with_options(settings, **display)
-    prose = []
-    for key in _PROSE:
-        words = _words(table, key)
-        with _within(key, " "):
-            prose.append(parse_template(words, settings, pin is not None))
-    text, question, answer = prose
-    with _within("panes", " "):
-        panes = _panes(table.get("panes"), settings)
-    with _within("digits", " "):
-        digits = _digits(table.get("digits"), settings, pin is not None)
-    return Scene(title, text, question, answer, panes, digits, settings, pin, display)
+def _variations(written: object, folder: Path) -> Variations:
+    tables = written if isinstance(written, list) else [written]
+    if not all(isinstance(table, dict) for table in tables):
+        raise InputError("this must be a table of options, such as { kappa = 10 }, or a list of them.")
+    if len(tables) > _MOST_PINS:
+        raise InputError(f"there are {len(tables)} tables, and {_MOST_PINS} can be told apart on a screen.")
+    variations = []
+    for table in tables:
+        table = known_keys(table, (*OPTIONS, "label"))
+        with within("label", " "):
+            label = " ".join(words(table.get("label", "")).split())
+        variations.append((label or None, _options(table, folder)))
+    return tuple(variations)
 
 
-def _panes(written: object, settings: Settings) -> tuple[str, ...]:
-    panes = () if written is None else values.list_of(values.one_of(PANES))(written)
+def _panes(written: object, settings: Settings) -> tuple[str, ...] | None:
+    if written is None or written == []:
+        return None if written is None else ()
+    panes = values.list_of(values.one_of(PANES))(written)
     if len(panes) > _MOST_PANES:
         raise InputError(f"names {len(panes)}, and {_MOST_PANES} fit on a screen.")
     for pane in panes:
-        if pane in DATA_PANES and settings.problem == "bowl":
-            raise InputError(f"has {pane}, but the bowl has no data.")
+        if not applies(pane, settings):
+            others = ", ".join(name for name in PANES if applies(name, settings))
+            raise InputError(f"has {pane}, which the {settings.noun} cannot show. Choose from {others}.")
     return panes
 
 
-def _digits(written: object, settings: Settings, has_pin: bool) -> tuple[tuple[str, Placeholder], ...] | None:
-    if written is None:
-        return None
+def _digits(written: object, scope: Scope) -> tuple[tuple[str, Placeholder], ...] | Placeholder | None:
+    if written is False or written == {}:
+        return () if written is False else None
+    if isinstance(written, str):
+        each = parse_placeholder(written.strip("{} "), scope)
+        if each.divisor or each.reference.choices or each.reference.pin is not None:
+            raise InputError('for every run must be a value alone, as in digits = "kappa".')
+        return each
     if not isinstance(written, dict) or not all(isinstance(source, str) for source in written.values()):
         raise InputError('must pair captions with values, as in digits = { raw = "raw.steps" }.')
-    if len(written) > _MOST_FIGURES:
-        raise InputError(f"has {len(written)} numbers, and {_MOST_FIGURES} fit on a screen.")
+    if len(written) > MOST_NUMBERS:
+        raise InputError(f"has {len(written)} numbers, and {MOST_NUMBERS} fit on a screen.")
     return tuple(
-        (caption, parse_placeholder(source.strip("{} "), settings, has_pin))
-        for caption, source in written.items()
+        (caption, parse_placeholder(source.strip("{} "), scope)) for caption, source in written.items()
     )
