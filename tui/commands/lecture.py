@@ -132,4 +132,5 @@ def _present(loaded: "Lecture", index: int, display: Display, notes_on: str | No
 
         return LectureScreen(presenter, notes)
 
+    presenter.session.other_inputs.append(loaded.path)
     run_app(presenter.session, make_screen)

@@ -139,8 +139,8 @@ def _edge(subject: Subject) -> Filled:
 
 def _stable_L(subject: Subject) -> Filled:
     run = subject.run
-    alpha, tuning = _alpha(subject).amount, run.method.tuning
-    return _number(tuning.edge(run.beta) / alpha if tuning and alpha else None, 3)
+    alpha, theory = _alpha(subject).amount, run.method.theory
+    return _number(theory.edge(run.beta) / alpha if theory and alpha else None, 3)
 
 
 def _factor(run: Run, index: int) -> Filled:

@@ -1,4 +1,4 @@
-"""What one beat of a scene says, with its placeholders filled. The screen, handouts and notes all read this."""
+"""What a scene says, with its placeholders filled. The screen, handouts and notes all read this."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,0 +1,140 @@
+"""A lecture: the race screen with a scene's words above it, moved on by a clicker."""
+
+from typing import ClassVar
+
+from textual import getters
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
+from textual.widgets import Footer
+
+from condtui.tui.lecture.notes import NotesTerminal
+from condtui.tui.lecture.presenter import Presenter
+from condtui.tui.screens.lecture_scenes import SceneList
+from condtui.tui.screens.lecture_widgets import LargeNumbers, Story
+from condtui.tui.screens.race import RaceScreen
+from condtui.tui.views.frame import Frame
+from condtui.tui.views.views import Arrangement, panes_in
+from condtui.tui.widgets.commentary import Commentary
+from condtui.tui.widgets.controls import Controls
+from condtui.tui.widgets.counts import Counts
+from condtui.tui.widgets.stage import Stage
+from condtui.tui.widgets.status_bar import StatusBar
+from condtui.tui.widgets.view_tabs import ViewTabs
+
+# What the footer calls the next press.
+_NEXT = {"ask": "ask", "play": "play", "reveal": "reveal", "scene": "next scene"}
+
+
+class LectureScreen(RaceScreen):
+    CSS_PATH = "lecture.tcss"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        # The race's keys all work, but the footer has no room for them.
+        *(
+            Binding(binding.key, binding.action, show=False)
+            for binding in RaceScreen.BINDINGS
+            if isinstance(binding, Binding) and binding.show and binding.action not in ("help", "app.quit")
+        ),
+        # One for each kind of next beat, of which check_action leaves the one that is due.
+        *(
+            Binding("pagedown", f"forward('{beat}')", words, key_display="PgDn", priority=True)
+            for beat, words in _NEXT.items()
+        ),
+        Binding("pageup", "back", "back", key_display="PgUp", priority=True),
+        Binding("right,down", "arrow(1)", show=False, key_display="PgDn → ↓", tooltip="the next beat"),
+        Binding("left,up", "arrow(-1)", show=False, key_display="PgUp ← ↑", tooltip="back to where you were"),
+        Binding("i,I", "scenes", "scenes", tooltip="list the scenes"),
+        Binding("0", "restore", "restore", tooltip="restore the scene as it is written"),
+        Binding("tab", "tab(1)", "controls"),
+    ]
+
+    story = getters.query_one(Story)
+    numbers = getters.query_one(LargeNumbers)
+
+    def __init__(self, presenter: Presenter, notes: NotesTerminal | None = None) -> None:
+        super().__init__(presenter.session)
+        self.presenter, self._notes = presenter, notes
+
+    def compose(self) -> ComposeResult:
+        yield StatusBar()
+        yield ViewTabs()
+        yield Story()
+        with Horizontal(id="main"):
+            yield Controls()
+            yield Stage()
+        yield Counts()
+        yield Commentary()
+        yield LargeNumbers()
+        yield Footer(show_command_palette=False)
+
+    def pane_rows(self) -> Arrangement:
+        rows = self.presenter.rows
+        return super().pane_rows() if rows is None else rows
+
+    def tucks_controls(self) -> bool:
+        return True
+
+    async def update_layout(self) -> None:
+        presenter, rows = self.presenter, self.pane_rows()
+        self.set_class(not rows and not self.controls_called, "-words-alone")
+        self.tabs.display = self.controls_called
+        self.commentary.display = self.session.display.details
+        wants_counts = presenter.scene.digits is None and "proof" not in panes_in(rows)
+        self.counts.display = wants_counts or self.session.display.details
+        self.refresh_bindings()
+        await super().update_layout()
+        if not self.controls.display:
+            self.set_focus(None)  # the map would take the clicker's arrows
+
+    def draw(self, frame: Frame) -> None:
+        presenter, session = self.presenter, self.session
+        # Until the runs of a new scene are ready, the frame is still that of the last.
+        current = not session.behind and frame.hide_answers == session.hide_answers
+        self.stage.visible = current or presenter.strayed
+        frame = presenter.labelled(frame)
+        if self.stage.visible:
+            super().draw(frame)
+        slide = presenter.slide(frame if current else None, with_notes=self._notes is not None)
+        self.story.show(presenter, slide)
+        self.numbers.show(slide.numbers)
+        if self._notes:
+            self._notes.show(presenter.lecture, presenter.index, slide)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
+        return action != "forward" or parameters[0] == self.presenter.upcoming
+
+    def action_forward(self, beat: str) -> None:
+        self.presenter.forward()
+        if beat == "scene":
+            self.action_put_away()
+
+    def action_back(self) -> None:
+        index = self.presenter.index
+        self.presenter.back()
+        if self.presenter.index != index:
+            self.action_put_away()
+
+    def action_arrow(self, way: int) -> None:
+        """Many clickers send arrows. Once the controls are out, the arrows are theirs."""
+        if self.controls.display:
+            return
+        if way < 0:
+            self.presenter.back()
+        else:
+            self.presenter.forward()
+
+    def action_restore(self) -> None:
+        self.presenter.restore()
+        self.action_put_away()
+
+    def action_view(self, name: str) -> None:
+        super().action_view(name)
+        self.presenter.own_view = True
+
+    async def action_scenes(self) -> None:
+        def chosen(index: int | None) -> None:
+            if index is not None:
+                self.presenter.open(index)
+                self.action_put_away()
+
+        await self.app.push_screen(SceneList(self.presenter.lecture, self.presenter.index), chosen)
