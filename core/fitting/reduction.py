@@ -9,11 +9,14 @@ from condtui.core.arrays import Floats
 from condtui.core.fitting.design import Design, Sample
 
 SAMPLE_ROWS = 400
-_BLOCK_ROWS = 4096
+_BLOCK_ROWS = 8192
 # Relative rounding of a stored number, generous enough for files written with 15 digits.
 ROUNDING = 64 * np.finfo(float).eps
 # However coarsely a column is stored, this share of it unexplained makes it independent.
 _INDEPENDENT = 1e-5
+# Cholesky loses the square of the condition number. Up to the first of these that costs under 3 digits,
+# and up to the second another pass wins them back.
+_MILD, _MODERATE = 30, 1e4
 
 
 def triangle_of(matrix: Floats) -> Floats:
@@ -55,6 +58,7 @@ class Reducer:
         self._triangle = np.zeros((0, len(self.names) + 1))
         self._sample = np.zeros((0, len(features) + 1))
         self._sample_stride = 1
+        self._quick = False
 
     def add(self, features: Floats, target: Floats) -> None:
         if not len(target):
@@ -62,7 +66,12 @@ class Reducer:
         if not self.rows:
             self._choose_origin(features, target)
         for rows in self._blocks(len(target)):
-            self._triangle = _extended(self._triangle, self._working(features[rows], target[rows]))
+            block = self._working(features[rows], target[rows])
+            # The first rows show whether the quick way can work, and a short table is all first rows.
+            quick = _by_cholesky(block, self._triangle) if self._quick else None
+            self._triangle = triangle_of(np.vstack([self._triangle, block])) if quick is None else quick
+            if quick is None:
+                self._quick = len(self._triangle) == block.shape[1] and _condition(self._triangle) < _MODERATE
         self._keep_sample(features, target)
         self.rows += len(target)
 
@@ -77,6 +86,7 @@ class Reducer:
         for source in sources:
             terms += [None] if source is None else self.places(source)[self.intercept :]
         self._triangle = triangle_of(picked(self._triangle, [*terms, len(self.names)], 0))
+        self._quick = False
         self._sample = picked(self._sample, [*sources, len(self.shift)], 0)
         self.shift, self.scale = picked(self.shift, sources, 0), picked(self.scale, sources, 1)
         self._name_terms(features, [1 if source is None else self.degrees[source] for source in sources])
@@ -194,9 +204,33 @@ class Reducer:
         self._sample = np.vstack([self._sample, np.column_stack([features[picked], target[picked]])])
 
 
-def _extended(triangle: Floats, block: Floats) -> Floats:
-    """The triangular factor of the rows behind `triangle` together with those of `block`."""
-    return triangle_of(np.vstack([triangle, block]))
+def _condition(triangle: Floats) -> float:
+    """Near the condition number, and cheaper: the most that a column exceeds what others leave of it."""
+    if not np.diag(triangle).all():
+        return np.inf
+    with np.errstate(all="ignore"):
+        return float(np.linalg.norm(np.linalg.inv(triangle / np.linalg.norm(triangle, axis=0)), axis=1).max())
+
+
+def _by_cholesky(block: Floats, triangle: Floats) -> Floats | None:
+    """The factor of the triangle's rows and the block's, or None if only a QR would be accurate.
+
+    This is CholeskyQR2, whose matrix products run several times as fast as Householder's reflections.
+    """
+    try:
+        factor = _root(triangle, block)
+    except np.linalg.LinAlgError:
+        return None
+    if (condition := _condition(factor)) < _MILD:
+        return factor
+    if not condition < _MODERATE:
+        return None
+    inverse = np.linalg.inv(factor)
+    return _root(triangle @ inverse, block @ inverse) @ factor
+
+
+def _root(top: Floats, bottom: Floats) -> Floats:
+    return np.asarray(np.linalg.cholesky(top.T @ top + bottom.T @ bottom, upper=True), float)
 
 
 def _staircase(columns: Floats, noise: Floats) -> tuple[Floats, Floats, list[int]]:
@@ -205,6 +239,10 @@ def _staircase(columns: Floats, noise: Floats) -> tuple[Floats, Floats, list[int
     Returns the orthonormal span, the columns' coordinates in it, and the columns that were kept.
     """
     height, width = columns.shape
+    diagonal = np.diag(columns)
+    if height >= width and (np.abs(diagonal) > _INDEPENDENT * np.linalg.norm(columns, axis=0)).all():
+        signs = np.sign(diagonal)  # the columns are a triangle, so with none to skip they are the answer
+        return np.eye(height, width) * signs, columns[:width] * signs[:, None], list(range(width))
     span, factor, inverse = np.zeros((width, height)), np.zeros((width, width)), np.zeros((width, width))
     kept: list[int] = []
     for index, column in enumerate(columns.T):

@@ -1,12 +1,12 @@
 """A caller's array of numbers as rows, which needs no parsing and no pandas."""
 
 from collections.abc import Iterator
+from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from condtui.core.arrays import Floats
 from condtui.core.errors import InputError
 from condtui.core.progress import Progress
 from condtui.core.tables import limits
@@ -17,6 +17,7 @@ from condtui.core.tables.table import Origin, UsedColumn
 from condtui.core.text import count
 
 _BLOCK_ROWS = 8192  # few enough to stay in the cache from one pass to the next
+_GAPS = ("", "nan", "<NA>", "NaT")
 
 
 def as_array(data: Any, name: str) -> NDArray[Any]:
@@ -43,16 +44,26 @@ def as_matrix(data: Any, name: str = "X") -> NDArray[Any]:
     return array.reshape(len(array), -1)
 
 
-def as_target(y: Any, rows: int) -> NDArray[Any]:
+def as_target(y: Any, rows: int, place: int) -> tuple[UsedColumn, NDArray[Any]]:
+    """The target's column, and its numbers or the codes of its labels, with NaN for a gap."""
     array = as_array(y, "y")
     if array.shape not in ((rows,), (rows, 1)):
         raise InputError(f"y has the shape {array.shape}. It needs one value for each of {count(rows)} rows.")
-    return array.reshape(rows)
-
-
-def name_of_target(y: Any) -> str:
-    name = getattr(y, "name", None)
-    return name if isinstance(name, str) and name else "y"
+    name = y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None)
+    column = UsedColumn(name if isinstance(name, str) and name else "y", place)
+    categorical = str(getattr(y, "dtype", "")) == "category"
+    if array.dtype.kind in "biuf" and not categorical:
+        return column, array.reshape(rows)
+    cells = array.reshape(rows).tolist()
+    # pandas's gaps are told by their spelling, so as not to import it.
+    filled = [cell for cell in dict.fromkeys(cells) if cell is not None and str(cell) not in _GAPS]
+    if categorical or not all(isinstance(cell, Number | np.bool_) for cell in filled):
+        column.kind = "text"
+        column.labels = [
+            cell.decode(errors="replace") if isinstance(cell, bytes) else str(cell) for cell in filled
+        ]
+    values = {cell: code if column.labels else float(cell) for code, cell in enumerate(filled)}
+    return column, np.array([values.get(cell, np.nan) for cell in cells], float)
 
 
 def check_columns(columns: int) -> None:
@@ -80,15 +91,14 @@ class ArrayRows:
         self.origin = Origin("array", "X", width=width)
         columns = [UsedColumn(f"x{place}", place) for place in range(width)]
         if y is not None:
-            columns.append(UsedColumn(name_of_target(y), width))
+            target, self._y = as_target(y, len(X), width)
+            columns.append(target)
         choice = choose(list(map(Candidate, columns)), request, None if y is None else width)
         self.columns, self.target, self.skipped = choice
         if self.target is None:
             self._y = np.zeros(len(X))
         elif y is None:
             self._y = X[:, self.target.place]
-        else:
-            self._y = _numbers(as_target(y, len(X)), self.target)
 
     def blocks(self) -> Iterator[Block]:
         rows, places = len(self._X), [column.place for column in self.columns]
@@ -102,22 +112,3 @@ class ArrayRows:
 
     def remarks(self) -> list[str]:
         return []
-
-
-def _numbers(y: NDArray[Any], column: UsedColumn) -> Floats:
-    """The target's numbers or, if it holds labels, their codes."""
-    if y.dtype.kind in "biuf":
-        return y
-    cells = y.tolist()
-    # NaN and pandas's own gaps are told by their spelling, so as not to import it.
-    labels = [cell for cell in dict.fromkeys(cells) if str(cell) not in ("", "nan", "None", "<NA>", "NaT")]
-    labels += ["None"] if "None" in set(cells) else []
-    try:
-        values = {label: float(label) for label in labels}
-    except (TypeError, ValueError):
-        column.kind = "text"
-        column.labels = [
-            label.decode(errors="replace") if isinstance(label, bytes) else str(label) for label in labels
-        ]
-        values = {label: float(code) for code, label in enumerate(labels)}
-    return np.array([values.get(cell, np.nan) for cell in cells])

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
+from functools import lru_cache
 
 # Text, or whatever a workbook or pandas has already made of it: a float, a truth value, a date.
 Cell = object
@@ -95,6 +96,7 @@ def uniform_values(cells: Sequence[Cell], mark: str, unit: str) -> list[float] |
     return list(map(float, lines)) if len(lines) == len(cells) else None
 
 
+@lru_cache(maxsize=1 << 15, typed=True)  # the head is gone through several times
 def kind_of(cell: Cell) -> Kind:
     if isinstance(cell, str) and _PLAIN.fullmatch(cell):
         return Kind.NUMBER

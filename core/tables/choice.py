@@ -10,7 +10,7 @@ from condtui.core.tables.request import TableRequest
 from condtui.core.tables.table import UsedColumn
 
 DEFAULT_TARGETS = ("y", "target")
-IDENTIFIER, EMPTY = "an identifier", "empty"
+IDENTIFIER, EMPTY, NESTED = "an identifier", "empty", "lists or records"
 # id, user_id, ID number, PassengerId and #, but not acid or valid.
 _ID_NAME = re.compile(r"(?i:(?<![^\W\d_])(?:id|identifier)(?![^\W_]))|[a-z]I[dD]$|^#$|^(?i:user|item|row)id$")
 
@@ -71,8 +71,9 @@ def choose(candidates: Sequence[Candidate], request: TableRequest, default: int 
     skipped = {each.name: why for each in columns if each is not target and (why := reason(each))}
     features = [each for each in asked or columns if each is not target and each.name not in skipped]
     choice = Choice(features, target, skipped)
-    if empty := [column for column in choice.used if unfit[column] == EMPTY]:
-        raise InputError(f"Column {shortened(empty[0].name)} has no values to fit. Choose another.")
+    for column in choice.used:
+        if unfit[column] in (EMPTY, NESTED):
+            raise InputError(f"Column {shortened(column.name)} has no values to fit ({unfit[column]}).")
     return choice
 
 

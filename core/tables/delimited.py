@@ -2,9 +2,12 @@
 
 import csv
 import io
+import os
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
-from typing import Any, NoReturn, TextIO
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, NamedTuple, NoReturn, TextIO
 
 import numpy as np
 import pandas as pd
@@ -20,7 +23,15 @@ from condtui.core.text import count, counted
 
 # Wide files have a shorter head, though never so short that a title could fill it.
 _HEAD_CHARACTERS, _FEWEST_HEAD_ROWS = 500_000, 20
-_BLOCK_CHARACTERS, _WIDEST_BLOCK = 2_000_000, 20_000_000
+_BLOCK_CHARACTERS, _WIDEST_BLOCK = 4_000_000, 10_000_000
+# pandas parses without the interpreter's lock. More threads than this would only wait for the reducer.
+_THREADS = min(os.cpu_count() or 1, 3)
+
+
+class _Parsed(NamedTuple):
+    frame: pd.DataFrame  # with a column past the last, and a row for each empty line
+    bare: str  # the block's text, less its comments
+    comments: int
 
 
 class DelimitedText:
@@ -28,6 +39,7 @@ class DelimitedText:
         self.origin, self._share = origin, share
         self._text, self._lines, size = text, list[str](), 0
         self.remarks: list[str] = []
+        self._pool = ThreadPoolExecutor(_THREADS)  # its threads end when this object goes
         self.whole = False
         while not self.whole and len(self._lines) < (
             HEAD_ROWS if size < _HEAD_CHARACTERS else _FEWEST_HEAD_ROWS
@@ -52,34 +64,45 @@ class DelimitedText:
         return self._lines[self._first_lines[row]]
 
     def frames(self, parsing: Parsing) -> Iterator[tuple[pd.DataFrame, float | None]]:
-        first, width = parsing.first, parsing.width
+        before, width, comments = parsing.first, parsing.width, 0
+        lines = self._first_lines[before]
+        self._check_quotes("".join(self._lines[:lines]), 0, width)
         # pandas has a fixed cost for each column of a block, so a wide file needs larger ones.
         size = min(max(_BLOCK_CHARACTERS, 20_000 * width), _WIDEST_BLOCK)
-        lines = self._first_lines[first]
-        self._check_quotes("".join(self._lines[:lines]), 0, width)
-        text, before, comments = "".join(self._lines[lines:]), first, 0
-        while text := text + (more := self._text.read(size) + self._line()):
-            bare, removed = COMMENT.subn("", text) if "#" in text else (text, 0)
-            try:
-                frame = self._parse(bare, parsing)
-            except pd.errors.ParserError as error:
-                if "EOF inside string" in str(error) and more and len(text) < 2 * size + _HEAD_CHARACTERS:
-                    continue  # the block ended inside a quoted cell
-                _refuse(str(error), before, width)
-            spanned = (
-                bare.count("\n") + (not bare.endswith("\n")) if self.origin.quote in bare else len(frame)
-            )
+        blocks = self._parsed_ahead("".join(self._lines[lines:]), size, parsing)
+        for text, parsed, share in blocks:
+            while isinstance(error := parsed.exception(), pd.errors.ParserError):
+                cut = "EOF inside string" in str(error) and len(text) < 2 * size + _HEAD_CHARACTERS
+                if not (cut and (following := next(blocks, None))):
+                    _refuse(str(error), before, width)
+                # The block ended inside a quoted cell, so the next was parsed from a false start.
+                text += following[0]
+                parsed = self._pool.submit(self._parse, text, parsing)
+            frame, bare, removed = parsed.result()
+            quoted = self.origin.quote in bare
+            spanned = bare.count("\n") + (not bare.endswith("\n")) if quoted else len(frame)
             if spanned > len(frame):
                 self._check_quotes(bare, lines, width)
             frame.index += before
-            lines += spanned
-            before, comments, text = before + len(frame), comments + removed, ""
+            before, lines, comments = before + len(frame), lines + spanned, comments + removed
             if overfull := [row for row, cell in frame.pop(width).dropna().items() if str(cell).strip()]:
                 _too_many_cells(overfull[0], width)
-            yield self._without_empty_rows(frame, bare), self._share()
+            yield self._without_empty_rows(frame, bare), share
         if comments:
             self.origin.irregular = True
             self.remarks.append(f"Passed over {counted(comments, 'comment')} among the rows.")
+
+    def _parsed_ahead(
+        self, text: str, size: int, parsing: Parsing
+    ) -> Iterator[tuple[str, Future[_Parsed], float | None]]:
+        """Blocks of whole lines that start with `text`, in order, each already given to a thread to parse."""
+        pending: deque[tuple[str, Future[_Parsed], float | None]] = deque()
+        while text := "".join([text, self._text.read(size), self._line()]):
+            pending.append((text, self._pool.submit(self._parse, text, parsing), self._share()))
+            text = ""
+            if len(pending) > _THREADS:
+                yield pending.popleft()
+        yield from pending
 
     def _check_quotes(self, text: str, lines_before: int, width: int) -> None:
         def cells(line: str) -> list[str]:
@@ -101,26 +124,29 @@ class DelimitedText:
             )
         return line
 
-    def _parse(self, text: str, parsing: Parsing) -> pd.DataFrame:
-        _, width, mark, as_text, gaps = parsing
+    def _parse(self, text: str, parsing: Parsing) -> _Parsed:
+        _, width, mark, as_text, marks = parsing
+        bare, comments = COMMENT.subn("", text) if "#" in text else (text, 0)
+        aligned, gaps = self.origin.delimiter == " ", MISSING.union(marks)
+        # A dash among labels is a label. pandas is slow to take a list for each column, so only if need be.
+        apart = as_text and gaps != MISSING
         # pandas takes surplus cells in its first row for an index, so that row is a blank one of ours.
         # The column past the last allows for a delimiter at the end of a row.
-        return pd.read_csv(
-            io.BytesIO(b"\n" + (with_spaces(text) if self.origin.delimiter == " " else text).encode()),
-            sep=r"\s+" if self.origin.delimiter == " " else self.origin.delimiter,
+        frame = pd.read_csv(
+            io.BytesIO(b"\n" + (with_spaces(bare) if aligned else bare).encode()),
+            sep=r"\s+" if aligned else self.origin.delimiter,
             header=None,
             names=range(width + 1),
             decimal=mark,
-            dtype=dict.fromkeys(as_text, object),
+            dtype=dict.fromkeys(as_text, object) or None,
             quotechar=self.origin.quote,
-            na_values={
-                place: MISSING if place in as_text else {*MISSING, *gaps} for place in range(width + 1)
-            },
+            na_values={at: MISSING if at in as_text else gaps for at in range(width + 1)} if apart else gaps,
             keep_default_na=False,
             skipinitialspace=True,
             skip_blank_lines=False,
             low_memory=False,
-        ).iloc[1:]
+        )
+        return _Parsed(frame.iloc[1:], bare, comments)
 
     def _without_empty_rows(self, frame: pd.DataFrame, text: str) -> pd.DataFrame:
         """Short rows and empty ones both end in a gap, and only their lines tell them from rows with NA."""

@@ -58,7 +58,7 @@ class GridRows:
             yield waiting
 
     def remarks(self) -> list[str]:
-        remarks = [*self._grid.remarks, *self._remarks]
+        remarks = [*self.origin.caveats, *self._grid.remarks, *self._remarks]
         if aside := sorted(self.origin.rows_aside):
             rows = list(map(count, aside[:3]))
             if len(aside) > 3:

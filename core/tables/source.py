@@ -25,7 +25,7 @@ from condtui.core.tables.delimited import DelimitedText
 from condtui.core.tables.frames import numpy_rows, parquet_rows
 from condtui.core.tables.request import TableRequest
 from condtui.core.tables.rows import GridRows
-from condtui.core.tables.table import Origin
+from condtui.core.tables.table import Format, Origin
 from condtui.core.tables.workbook import Worksheet
 
 _OPENING_BYTES = 1 << 16
@@ -34,7 +34,9 @@ _COMPRESSIONS: dict[bytes, tuple[str, Callable[[BinaryIO], Any]]] = {
     rb"BZh\d1AY": ("bz2", bz2.open),
     rb"\xfd7zXZ": ("xz", lzma.open),
 }
-_ZIP, _XLS, _NPY, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x93NUMPY", b"PAR1\x15"
+_FORMATS: dict[bytes, Format] = {b"\xd0\xcf\x11\xe0": "workbook", b"\x93NUMPY": "npy", b"PAR1\x15": "parquet"}
+_ZIP = b"PK\x03\x04"
+_TAR_MARK = 257  # where a tar archive says that it is one
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}  # of xlsx and xlsb; of ods
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
@@ -56,17 +58,15 @@ def open_rows(path: str, request: TableRequest, progress: Progress) -> Iterator[
             raise InputError(f"Cannot read {name}: {cause}. Name a table's file.") from None
         raise InputError(f"{name} is damaged or cut short ({error}). Fetch or save it again.") from None
     except InputError as error:
-        if origin.encoding == "cp1252":
-            raise InputError(f"{error} {_CODE_PAGE}") from None
-        raise
+        raise InputError(" ".join([str(error), *origin.caveats])) from None
 
 
 def _rows(stream: "_Stream", origin: Origin, request: TableRequest, progress: Progress) -> RowSource:
-    outer, opening = stream, stream.opening
+    measured = stream  # the one that knows how much there is to read
     for signature, (compression, unpacked) in _COMPRESSIONS.items():
-        if re.match(signature, opening):
+        if re.match(signature, measured.opening):
             origin.compression, stream = compression, _Stream(unpacked(io.BufferedReader(stream)))
-    if opening.startswith(_ZIP):
+    if stream.opening.startswith(_ZIP):
         archive = zipfile.ZipFile(stream.whole())
         members = [name for name in archive.namelist() if not re.search(r"/$|^__MACOSX/|\.DS_Store$", name)]
         if _WORKBOOK_PARTS & set(members):
@@ -75,11 +75,12 @@ def _rows(stream: "_Stream", origin: Origin, request: TableRequest, progress: Pr
             origin.format = "npz"
         else:
             origin.compression = "zip"
-            outer = stream = _member(archive, members, origin, progress)
-    elif stream.opening.startswith((_XLS, _NPY, _PARQUET)):
-        origin.format = (
-            "workbook" if opening.startswith(_XLS) else "npy" if _NPY in stream.opening[:6] else "parquet"
-        )
+            measured = stream = _member(archive, members, origin, progress)
+    if stream.opening.startswith(b"ustar", _TAR_MARK):
+        raise InputError(f"{origin.name} is a tar archive. Unpack it, and name the table.")
+    for signature, format in _FORMATS.items():
+        if stream.opening.startswith(signature):
+            origin.format = format
     if origin.format == "workbook":
         file = stream.whole()
         if file.seek(0, os.SEEK_END) > limits.WORKBOOK_BYTES:
@@ -94,10 +95,9 @@ def _rows(stream: "_Stream", origin: Origin, request: TableRequest, progress: Pr
     origin.encoding = _encoding(stream.opening, origin.name)
     # Bytes that turn out not to be of this encoding are spelled out, so that labels stay different.
     text = io.TextIOWrapper(io.BufferedReader(stream), origin.encoding, errors="backslashreplace")
-    grid = DelimitedText(text, origin, outer.share)
     if origin.encoding == "cp1252":
-        grid.remarks.append(_CODE_PAGE)
-    return GridRows(grid, request)
+        origin.caveats.append(_CODE_PAGE)
+    return GridRows(DelimitedText(text, origin, measured.share), request)
 
 
 def _member(archive: zipfile.ZipFile, members: list[str], origin: Origin, progress: Progress) -> "_Stream":

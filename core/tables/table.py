@@ -1,6 +1,7 @@
 """A table once it has been read: its fit, reduced, how it was read, and what was left out on the way."""
 
 from dataclasses import dataclass, field
+from shlex import quote
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ from condtui.core.tables.request import TableRequest
 from condtui.core.text import exact, number, plain
 
 GAP_LABEL = "(missing)"
+Format = Literal["text", "workbook", "parquet", "npy", "npz", "array", "frame"]
 
 
 @dataclass(eq=False)
@@ -28,14 +30,14 @@ class UsedColumn:
     mark: str = "."  # the decimal mark
     suffix: str = ""  # a unit that follows its numbers
     day_first: bool = False  # for dates such as 01/02/2024
-    decorated: bool = False  # whether its numbers have units, thousands or the like, which pandas cannot read
+    decorated: bool = False  # whether it took more than pandas to read: units, thousands, labels in two cases
 
 
 @dataclass(eq=False)
 class Origin:
     """Where the rows came from, in enough detail to write code that reads them again."""
 
-    format: Literal["text", "workbook", "parquet", "npy", "npz", "array", "frame"]
+    format: Format
     name: str  # to show
     path: str | None = None  # None for standard input and for data in memory
     compression: str | None = None  # as pandas names it
@@ -48,6 +50,8 @@ class Origin:
     width: int = 0
     rows_above: int = 0  # the rows before the first of data, with any header
     rows_aside: list[int] = field(default_factory=list)  # totals and notes among the data, from 1
+    margin: int = 0  # the empty columns at the left of a sheet, which places do not count
+    caveats: list[str] = field(default_factory=list)  # what may lie behind an odd result or a refusal
     irregular: bool = False  # whether there are comments among the rows, merged cells or the like
 
 
@@ -79,10 +83,10 @@ class Table:
     @property
     def plainly_written(self) -> bool:
         """Whether pandas, told the origin and the decimal mark, finds the same rows and numbers."""
-        columns = [column for column in (*self.columns, self.target) if column and column.kind == "number"]
+        columns = [column for column in (*self.columns, self.target) if column]
         if self.origin.rows_aside or self.origin.irregular or any(column.decorated for column in columns):
             return False
-        return len({column.mark for column in columns}) <= 1
+        return len({column.mark for column in columns if column.kind == "number"}) <= 1
 
     def remarks(self) -> list[str]:
         """What anyone who sees a count for this table should know."""
@@ -107,17 +111,18 @@ class Table:
                 factor = given.get(names[term], float(carried))
                 size = self.reach[feature] ** power * abs(factor)
             if self.reach[feature] and not 1 / limits.MAGNITUDE <= size <= limits.MAGNITUDE:
-                raise InputError(self._past_the_limit(feature, power, size))
+                raise InputError(self._past_the_limit(feature, power, size, factor != 1))
             if factor != 1 and self.reach[feature]:
                 factors[names[term]] = factor
         return tuple((factors | given).items())
 
-    def _past_the_limit(self, feature: int, power: int, size: float) -> str:
+    def _past_the_limit(self, feature: int, power: int, size: float, rescaled: bool) -> str:
         name, reach = shortened(self.features[feature]), self.reach[feature]
         side, limit = ("above", limits.MAGNITUDE) if size > 1 else ("below", 1 / limits.MAGNITUDE)
         what = "which is" if power == 1 else f"and its power {power} is"
+        scaled = " in the units asked for" if rescaled else ""
         factor = number(np.clip(10 ** -np.floor(np.log10(reach)), 1e-30, 1e30))
         return (
-            f"Column {name} reaches {exact(reach)}, {what} {side} the limit of {number(limit)} "
-            f"in the units asked for. Rescale it, as with --units {name}={factor}."
+            f"Column {name} reaches {exact(reach)}, {what} {side} the limit of {number(limit)}{scaled}. "
+            f"Rescale it, as with --units {quote(f'{self.features[feature]}={factor}')}."
         )

@@ -23,7 +23,7 @@ CASES = {
     "zeros": (bytes(500), {}, "is not text in UTF-8"),
     "half a download": (gzip.compress(GOOD.encode(), mtime=0)[:-12], {}, "damaged or cut short"),
     "broken workbook": (b"PK\x03\x04" + bytes(99), {}, "damaged or cut short"),
-    "only text": ("a,y\nred,cat\nblue,dog\n", {}, "no numeric column"),
+    "one column": ("y\n1\n2\n", {}, "only one column"),
     "only a target": ("a,y\nred,1\nblue,2\n", {}, "Skipped a (text that seldom repeats)"),
     "one class": ("a,y\n1,cat\n2,cat\n", {}, "Column y has one class"),
     "no target": (GOOD.replace("y", "c"), {}, "--target. Choose from a, b and c."),
