@@ -1,5 +1,6 @@
 """From blocks of numbers to a `Table`: drop the gaps, code the text, choose the model and reduce."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
@@ -10,9 +11,10 @@ from condtui.core.errors import InputError
 from condtui.core.fitting.reduction import Reducer
 from condtui.core.names import listed, shortened
 from condtui.core.tables import limits
+from condtui.core.tables.choice import TOO_MANY_LABELS
 from condtui.core.tables.coding import Feature, coded, in_order, names_of
 from condtui.core.tables.request import TableRequest
-from condtui.core.tables.table import Origin, Table, UsedColumn
+from condtui.core.tables.table import GAP_LABEL, Origin, Table, UsedColumn
 from condtui.core.tables.targets import TargetValues
 from condtui.core.text import count, counted, exact, number, plain
 
@@ -57,8 +59,8 @@ class _Assembly:
         self._ceilings[-1] = limits.MAGNITUDE  # the target has no units to change
         self._reach, self._gaps = np.zeros(len(self._ceilings)), np.zeros(len(self._ceilings), int)
         self._rows = self._incomplete = 0
-        # The codes that each text column has in the rows used.
-        self._codes = {at: set[int]() for at, column in enumerate(self._columns) if column.kind == "text"}
+        # For each text column, how many of the rows used have each code.
+        self._codes = {at: Counter[int]() for at, column in enumerate(self._columns) if column.kind == "text"}
         self._held: list[Floats] = []
         self._held_numbers: list[Ints] = []
         self._reducer: Reducer | None = None
@@ -71,7 +73,10 @@ class _Assembly:
         self._target.add(values[:, -1])
         for at, codes in self._codes.items():
             if len(codes) <= limits.LABELS:
-                codes.update(np.unique(values[:, at]).astype(int).tolist())
+                rows = np.bincount(values[:, at].astype(int))
+                codes.update({code: int(rows[code]) for code in np.flatnonzero(rows).tolist()})
+            if len(codes) > limits.LABELS:
+                self._flaw(at)  # which refuses at once a column that was asked for
         self._held.append(values)
         self._held_numbers.append(numbers)
         if self._reducer is None and self._must_hold(block.share):
@@ -236,12 +241,10 @@ class _Assembly:
         for at, column in enumerate(self._columns):
             if at not in self._codes:
                 features.append(Feature(at))
-            elif not (flaw := self._flaw(len(self._codes[at]))):
-                features += [Feature(at, code) for code in in_order(column.labels, list(self._codes[at]))[1:]]
-            elif self._request.features:
-                raise InputError(f"Column {shortened(column.name)} is {flaw}. Leave it out of --features.")
-            else:
+            elif flaw := self._flaw(at):
                 skipped[column.name] = flaw
+            else:
+                features += [Feature(at, code) for code in in_order(column.labels, list(self._codes[at]))[1:]]
         if not features:
             why = "".join(f" {remark}" for remark in _skip_remarks(skipped))
             raise InputError(
@@ -251,13 +254,20 @@ class _Assembly:
         self._check_width(len(features) - indicators, indicators)
         return features
 
-    def _flaw(self, labels: int) -> str | None:
-        if labels > limits.LABELS:
-            return f"text with over {limits.LABELS} labels"
-        if labels == 1:
-            return "text with one label"
-        repeat = 2 * labels <= self._rows or self._request.features
-        return None if repeat else "text that seldom repeats"
+    def _flaw(self, at: int) -> str | None:
+        """Why a text column cannot be coded. If it was asked for, that is a refusal."""
+        column, codes = self._columns[at], self._codes[at]
+        if 2 <= len(codes) <= limits.LABELS:
+            filled = [rows for code, rows in codes.items() if column.labels[code] != GAP_LABEL]
+            return (
+                None
+                if 2 * len(filled) <= sum(filled) or self._request.features
+                else "text that seldom repeats"
+            )
+        flaw = "text with one label" if len(codes) == 1 else TOO_MANY_LABELS
+        if self._request.features:
+            raise InputError(f"Column {shortened(column.name)} is {flaw}. Leave it out of --features.")
+        return flaw
 
     def _check_width(self, numeric: int, indicators: int) -> None:
         if (terms := numeric * self._request.degree + indicators) > limits.TERMS:

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from condtui.core.errors import InputError
 from condtui.core.names import find, listed, matches, shortened
+from condtui.core.tables import limits
 from condtui.core.tables.request import TableRequest
 from condtui.core.tables.table import UsedColumn
 
 DEFAULT_TARGETS = ("y", "target")
 IDENTIFIER, EMPTY, NESTED = "an identifier", "empty", "lists or records"
+TOO_MANY_LABELS = f"text with over {limits.LABELS} labels"
 # id, user_id, ID number, PassengerId and #, but not acid or valid.
 _ID_NAME = re.compile(r"(?i:(?<![^\W\d_])(?:id|identifier)(?![^\W_]))|[a-z]I[dD]$|^#$|^(?i:user|item|row)id$")
 

@@ -1,5 +1,6 @@
 """Turning the cells of the used columns into numbers, a block of rows at a time."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -7,13 +8,15 @@ import pandas as pd
 
 from condtui.core.arrays import Bools, Floats, Ints
 from condtui.core.errors import InputError
-from condtui.core.names import joined, listed, shortened
+from condtui.core.names import folded, joined, listed, shortened
 from condtui.core.tables import limits
 from condtui.core.tables.cells import (
     GROUPING,
     TRUTH,
     Cell,
+    Kind,
     is_whole,
+    kind_of,
     label_of,
     mark_shown,
     quoted,
@@ -24,17 +27,18 @@ from condtui.core.tables.cells import (
 )
 from condtui.core.tables.choice import Choice
 from condtui.core.tables.dates import day_comes_first, days_of
-from condtui.core.tables.table import GAP_LABEL, UsedColumn
+from condtui.core.tables.table import GAP_LABEL, Origin, UsedColumn
 from condtui.core.text import count
 
 # Labels in dropped rows do not count, so more are held than can be coded. Any others are only told apart.
 _MOST_LABELS_HELD = 200 * limits.LABELS
+_BARE = {mark: re.compile(rf"[-+]?[0-9]*[{mark}]?[0-9]*(?:[eE][-+]?[0-9]+)?") for mark in GROUPING}
 
 
 class ColumnReaders:
     """Each used column has a reader, which gives its values, NaN for a gap, and the cells it cannot read."""
 
-    def __init__(self, choice: Choice, heads: Mapping[UsedColumn, Sequence[Cell]], delimiter: str) -> None:
+    def __init__(self, choice: Choice, heads: Mapping[UsedColumn, Sequence[Cell]], origin: Origin) -> None:
         """`heads` has the first cells of each column that is used, or is fit to show the decimal mark."""
         self._choice = choice
         bare = {
@@ -42,13 +46,14 @@ class ColumnReaders:
         }
         shown = {mark for cells in bare.values() if (mark := mark_shown(cells)[0])}
         self._readers: list[_NumberReader | _LabelReader | _DateReader] = []
+        typed = origin.format in ("text", "workbook")
         for column in choice.used:
             if column.kind == "text":
-                self._readers.append(_LabelReader(column, column is choice.target))
+                self._readers.append(_LabelReader(column, column is choice.target, typed))
             elif column.kind == "date":
                 self._readers.append(_DateReader(column, heads[column]))
             else:
-                self._readers.append(_NumberReader(column, bare[column], shown, delimiter))
+                self._readers.append(_NumberReader(column, bare[column], shown, origin.delimiter))
         self._numeric = [reader for reader in self._readers if isinstance(reader, _NumberReader)]
 
     @property
@@ -74,7 +79,10 @@ class ColumnReaders:
         )
 
     def remarks(self) -> list[str]:
-        remarks, readers = [], self._numeric
+        remarks = [each.remark for each in self._readers if isinstance(each, _LabelReader) and each.remark][
+            :2
+        ]
+        readers = self._numeric
         for unit in sorted({unit for reader in readers for unit in reader.units} - {""}):
             names = listed([reader.column.name for reader in readers if unit in reader.units], 4)
             how = "true and false as 1 and 0" if unit == TRUTH else f"the numbers without their {unit}"
@@ -89,9 +97,12 @@ class ColumnReaders:
 
 
 class _LabelReader:
-    def __init__(self, column: UsedColumn, is_target: bool) -> None:
-        self.column, self._is_target = column, is_target
+    def __init__(self, column: UsedColumn, is_target: bool, typed: bool) -> None:
+        """`typed` says that people may have written the labels, and one label in two ways."""
+        self.column, self._is_target, self._typed = column, is_target, typed
         self._codes: dict[str, int] = {}
+        self._by_letters: dict[str, str] = {}
+        self.remark = ""
 
     def read(self, cells: pd.Series) -> tuple[Floats, bool]:
         places, written = pd.factorize(cells, use_na_sentinel=False)
@@ -102,11 +113,22 @@ class _LabelReader:
         if label is None and self._is_target:
             return np.nan
         label = label or GAP_LABEL
-        if label not in self._codes:
-            if len(self._codes) == _MOST_LABELS_HELD:
-                return _MOST_LABELS_HELD + hash(label) % _MOST_LABELS_HELD
-            self._codes[label] = len(self._codes)
+        if label in self._codes:
+            return self._codes[label]
+        if len(self._codes) == _MOST_LABELS_HELD:
+            return _MOST_LABELS_HELD + hash(label) % _MOST_LABELS_HELD
+        twin = self._by_letters.setdefault(folded(label), label) if self._typed else label
+        # Male and male are one word, but in short codes the case may be the point, as in Aa and aa.
+        same = twin != label and (len(label) > 2 or label.lower() == "no")
+        self._codes[label] = self._codes[twin] if same else len(self.column.labels)
+        if not same:
             self.column.labels.append(label)
+        if twin != label:
+            self.column.decorated |= same
+            how = "one label" if same else "different labels"
+            self.remark = (
+                f"Read {quoted(twin)} and {quoted(label)} as {how} in {shortened(self.column.name)}."
+            )
         return self._codes[label]
 
 
@@ -119,7 +141,7 @@ class _DateReader:
         places, written = pd.factorize(cells)
         days = days_of(pd.Series(written), self.column.day_first)
         unread = np.isnan(days)
-        unread[unread] = [value_of(cell, ".") != value_of("", ".") for cell in written[unread]]
+        unread[unread] = [kind_of(cell) not in (Kind.EMPTY, Kind.MISSING) for cell in written[unread]]
         return _spread(days, unread, places)
 
 
@@ -157,10 +179,8 @@ class _NumberReader:
                 self._note_unit(unit, cells.index[(places == place).argmax()], cell)
             if not self.example and isinstance(text, str) and grouping in text and each[0]:
                 self.example = text.strip(), each[0]
-            if isinstance(cell, str) and not self.column.decorated:
-                self.column.decorated = not _is_float(
-                    cell.translate({ord(grouping): "_" * 2, ord(self.mark or "."): "."})
-                )
+            if not self.column.decorated and (unit or isinstance(cell, str)):
+                self.column.decorated = bool(unit) or not _BARE[self.mark or "."].fullmatch(text_of(cell))
         values = np.array([each[0] if each else np.nan for each in found])
         return _spread(values, np.array([each is None for each in found], bool), places)
 
@@ -189,14 +209,6 @@ class _NumberReader:
                 )
             self.mark = "."
         self.column.mark = self.mark or "."
-
-
-def _is_float(text: str) -> bool:
-    try:
-        float(text)
-    except ValueError:
-        return False
-    return True
 
 
 def _spread(values: Floats, unread: Bools, places: Ints) -> tuple[Floats, Bools]:

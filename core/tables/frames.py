@@ -12,12 +12,12 @@ from condtui.core.errors import InputError
 from condtui.core.fitting.reduction import distinct
 from condtui.core.names import matches
 from condtui.core.progress import Progress
-from condtui.core.tables.arrays import as_matrix, as_target, check_columns, name_of_target
+from condtui.core.tables.arrays import as_matrix, as_target, check_columns
 from condtui.core.tables.assembly import Block
 from condtui.core.tables.cells import Cell
 from condtui.core.tables.choice import (
     DEFAULT_TARGETS,
-    EMPTY,
+    NESTED,
     Candidate,
     choose,
     evident_target,
@@ -57,7 +57,7 @@ class FrameRows:
             heads[candidate.column] = head
         choice = choose(candidates, request, default_target)
         self.columns, self.target, self.skipped = choice
-        self._readers = ColumnReaders(choice, {column: heads[column] for column in choice.used}, ",")
+        self._readers = ColumnReaders(choice, {column: heads[column] for column in choice.used}, origin)
 
     def blocks(self) -> Iterator[Block]:
         done = 0
@@ -87,17 +87,18 @@ def _judged(name: str, place: int, cells: pd.Series, whole: bool) -> tuple[Candi
     if cells.dtype.kind in "fiu" and len(head) and not (named_like_id(name) or name.startswith("Unnamed")):
         return Candidate(UsedColumn(name, place)), []
     if not all(isinstance(cell, Hashable) for cell in head):
-        return Candidate(UsedColumn(name, place), EMPTY), []
+        return Candidate(UsedColumn(name, place), NESTED), []
     return judged(name, place, head.tolist(), whole), head.tolist()
 
 
 def rows_in_memory(data: InMemory, request: TableRequest, progress: Progress) -> FrameRows:
     frame, default = _as_frame(data.X), None
     if data.y is not None:
-        y, default = as_target(data.y, len(frame)), frame.shape[1]
-        name = name_of_target(data.y)
+        default = frame.shape[1]
+        column, y = as_target(data.y, len(frame), default)
+        cells = np.array([*column.labels, None])[np.nan_to_num(y, nan=-1).astype(int)] if column.labels else y
         frame = frame.copy(deep=False)
-        frame.insert(default, name, pd.Categorical(y) if data.y.__class__ is pd.Categorical else y, True)
+        frame.insert(default, column.name, pd.Categorical(cells) if column.labels else cells, True)
     origin = Origin("frame", "DataFrame") if hasattr(data.X, "columns") else Origin("array", "X")
     return FrameRows([frame], len(frame), origin, request, default, progress)
 

@@ -17,7 +17,7 @@ from condtui.core.tables.cells import (
     text_of,
     without_suffix,
 )
-from condtui.core.tables.choice import EMPTY, IDENTIFIER, Candidate, named_like_id
+from condtui.core.tables.choice import EMPTY, IDENTIFIER, TOO_MANY_LABELS, Candidate, named_like_id
 from condtui.core.tables.dates import looks_like_date
 from condtui.core.tables.summaries import LABEL
 from condtui.core.tables.table import UsedColumn
@@ -79,6 +79,4 @@ def _with_words(column: UsedColumn, numbers: list[str], words: list[str]) -> Can
 
 def _text(column: UsedColumn, filled: list[str]) -> Candidate:
     column.kind = "text"
-    return Candidate(
-        column, f"text with over {limits.LABELS} labels" if len(set(filled)) > limits.LABELS else None
-    )
+    return Candidate(column, TOO_MANY_LABELS if len(set(filled)) > limits.LABELS else None)

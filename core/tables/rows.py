@@ -38,7 +38,7 @@ class GridRows:
         self.columns, self.target, self.skipped = self._choice
         telling = {*self._choice.used, *(each.column for each in candidates if not each.unfit)}
         heads = {column: self._heads[column.place] for column in telling}
-        self._readers = ColumnReaders(self._choice, heads, self.origin.delimiter)
+        self._readers = ColumnReaders(self._choice, heads, self.origin)
         self._numeric = [at for at, column in enumerate(self._choice.used) if column.kind == "number"]
         self._summaries = Summaries([self._choice.used[at].place for at in self._numeric])
 

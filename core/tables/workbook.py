@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from typing import IO
@@ -73,7 +73,9 @@ class Worksheet:
         """The rows as they look: an error is spelled out, and a merged cell fills what it covers."""
         waiting = sorted(self._merged, reverse=True)
         covering: list[tuple[int, slice, Cell]] = []  # each with its last row, its columns and its value
-        cells = self._sheet.iter_rows(preserve_errors=True) if self._sheet.height else iter([])
+        cells: Iterable[Iterable[Cell]] = (
+            self._sheet.iter_rows(preserve_errors=True) if self._sheet.height else ()
+        )
         for number, stored in enumerate(cells):
             row: list[Cell] = list(stored)
             if CellError in map(type, row):

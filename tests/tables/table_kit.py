@@ -7,12 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from condtui.core import InputError, Settings
-from condtui.core.diagnosis import diagnose
+from condtui.core.errors import InputError
 from condtui.core.tables import TableRequest, table_of
 
 ROOT = Path(__file__).resolve().parents[2]
-HOUSES = ROOT / "docs" / "examples" / "houses.csv"
 PUBLIC = ROOT.parent / "shared" / "data"
 needs_public_data = pytest.mark.skipif(
     not PUBLIC.is_dir(), reason="the public data sets are not in ../shared"
@@ -32,10 +30,6 @@ def saved(folder, content):
     path = folder / "table.csv"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return path
-
-
-def diagnosed(folder, content, **options):
-    return diagnose(Settings(data=saved(folder, content), **options))
 
 
 def table_at(path, progress=None, **options):
