@@ -1,5 +1,7 @@
 """Independent answers: the problems and methods written out with nothing from the product."""
 
+from itertools import islice
+
 import numpy as np
 
 
@@ -75,3 +77,37 @@ def steps(problem, method, alpha, beta=0.0, stop="loss", tol=1e-6, limit=300_000
         if step == limit or reading > 1e100:
             break
     return None
+
+
+def settling(readings, tol, steps):
+    """The step after the last of these that is outside the tolerance."""
+    outside = np.flatnonzero(~(np.fromiter(islice(readings, steps), float) <= tol))
+    return int(outside[-1]) + 1 if outside.size else 0
+
+
+def students(points=200, seed=5):
+    """The logistic problem's raw columns, and who passed."""
+    random = np.random.default_rng(seed)
+    u = random.standard_normal((points, 2))
+    passed = random.random(points) < 1 / (1 + np.exp(-(2 * u[:, 0] + u[:, 1])))
+    return np.column_stack([np.ones(points), 5 + 2 * u[:, 0], 7 + u[:, 1]]), passed.astype(float)
+
+
+def network_loss(weights, kind, depth, width, seed):
+    """Half the mean squared error. The weights are the layers', the read-out's and then its intercept."""
+    random = np.random.default_rng(seed)
+    h = x = random.standard_normal((256, width))
+    random.normal(size=(depth, width, width))
+    y = np.tanh(x @ random.standard_normal(width) / width**0.5)
+    for W in weights[: -width - 1].reshape(depth, width, width):
+        z = h @ W
+        z = (z - z.mean(0)) / z.std(0) if kind == "normalized" else z
+        h = h + np.tanh(z) / depth**0.5 if kind == "residual" else np.tanh(z)
+    return np.mean((h @ weights[-width - 1 : -1] + weights[-1] - y) ** 2) / 2
+
+
+def slope_of(function, at, reach=1e-5):
+    """Central differences."""
+    return np.array(
+        [(function(at + move) - function(at - move)) / (2 * reach) for move in reach * np.eye(len(at))]
+    )

@@ -7,7 +7,7 @@ import numpy as np
 
 from condtui.core.arrays import Floats, Ints
 
-HALVED_AT = 200  # the step by which the inverse schedule has halved α
+HALVED_AT = 1000  # the step by which the inverse schedule has halved α
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from condtui.core.errors import InputError
-from condtui.core.options.values import Parser
+from condtui.core.options.values import DECIMAL_COMMA, Parser
 from condtui.core.text import exact
 
 
@@ -62,7 +62,8 @@ def spell(value: object, unset: str = "tuned") -> str:
         case (str(name), float(multiplier)):
             return f"{name}={exact(multiplier)}"
         case tuple():
-            return ",".join(spell(item, unset) for item in value)
+            text = ",".join(spell(item, unset) for item in value)
+            return text.replace(",", ".0,") if DECIMAL_COMMA.fullmatch(text) else text
     return str(value)
 
 

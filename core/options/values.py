@@ -15,6 +15,8 @@ from condtui.core.text import count, exact, number
 
 T = TypeVar("T")
 Parser = Callable[[Any], T]
+# A list of two that more likely stands for one number with a decimal comma.
+DECIMAL_COMMA = re.compile(r"(0,\d+|\d+,0\d+)(/[Ll])?|\d,\d+/[Ll]")
 
 
 @dataclass(frozen=True)
@@ -115,12 +117,10 @@ def numbers_of(item: Parser[T]) -> Parser[tuple[T, ...]]:
     as_list = list_of(item)
 
     def parse(value: object) -> tuple[T, ...]:
-        if isinstance(value, str) and re.fullmatch(
-            r"0,\d+(/[Ll])?|\d+,0\d+(/[Ll])?|\d,\d+/[Ll]", value.strip()
-        ):
+        if isinstance(value, str) and DECIMAL_COMMA.fullmatch(text := value.strip()):
+            one, two = text.replace(",", "."), text.replace(",", ".0,")
             raise InputError(
-                f"could be one number or two: {_quoted(value)}. "
-                "Write a decimal point, or for a list put a space after the comma."
+                f"{_quoted(text)} could be one number or two. Write a decimal point: {one} or {two}."
             )
         return as_list(value)
 

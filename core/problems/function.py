@@ -103,7 +103,8 @@ class FunctionLoss(SmoothLoss):
         if not (np.isfinite(least) and np.abs(lowest).max() < limits.MAGNITUDE):
             raise InputError(f"{self._culprit} falls without end, so it has no minimum to race to.")
         slopes = [np.linalg.norm(self.gradient(each)) for each in (self.start, lowest)]
-        if slopes[0] and np.array_equal(lowest, self.start) and slopes[0] > 1e-6 * max(1, abs(least)):
+        size = max(1, abs(least))
+        if slopes[0] > 1e-6 * size and float(self.losses(self.start)) - least <= 1e-15 * size:
             self.explain_failure(self.start - 1e-6 * self.gradient(self.start) / slopes[0])
             raise InputError(f"{self._culprit} does not fall against its gradient. Check that the two agree.")
         return least, lowest if slopes[1] <= 1e-6 * slopes[0] else None

@@ -206,6 +206,9 @@ class LinearRun(Run):
             steps += range(self._settles, self._settles + min(self._settles, 64))
         probes = np.array([*steps, self._horizon])
         modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
+        # A few probes cannot pin down a curve that swings, so its whole envelope must stay put.
+        if self.beta and self._settles and abs(modes.log_rates.max() - self.log_rate) * self._settles > 0.02:
+            return False
         theirs = Readings(modes, self.coordinates, self.criterion).at(probes)
         return bool(np.array_equal(theirs <= level, self.curve.at(probes) <= level))
 

@@ -9,6 +9,7 @@ import numpy as np
 import plain
 
 from condtui.core import Settings, race
+from condtui.core.optimizers import METHODS
 
 ALPHA, BETA, STEPS = 1e-5, 0.9, 30_000
 
@@ -51,14 +52,57 @@ def seconds(job, repeats=5):
 
 
 def stepped(options, method):
-    """A linear run would jump, so it is made to walk, and its gauge is read as a stepped run's is."""
-    (run,) = race(Settings(**options, method=method, alpha=ALPHA, beta=BETA, tol=1e-30, max_steps=STEPS))
-    if not run.method.tuning:
+    """A linear run would jump, so it is made to walk, and its stopping rule is read as a stepped run's is."""
+    (run,) = race(
+        Settings(
+            **options,
+            method=method,
+            alpha=ALPHA,
+            beta=BETA,
+            tol=1e-30 if METHODS[method].linear else 0,
+            max_steps=STEPS,
+        )
+    )
+    if not run.closed_form:
         assert run.finish().step == STEPS
         return
     optimizer = run.optimizer()
     for _ in range(STEPS // 250):
-        assert run.gauge(optimizer.walk(250)).min() > 1e-30
+        assert run.criterion.read(run.coordinates, optimizer.walk(250).positions).min() > 1e-30
+
+
+TRAINING = {
+    "logistic": ({"problem": "logistic", "basis": "raw"}, 20_000),
+    "logistic, batch 8": ({"problem": "logistic", "basis": "raw", "batch_size": 8}, 20_000),
+    "least squares, batch 8": ({"basis": "raw", "batch_size": 8}, 20_000),
+    **{
+        f"{kind} network": ({"train": "all", "basis": kind}, 600)
+        for kind in ("plain", "normalized", "residual")
+    },
+}
+
+
+def training(torch_python):
+    """Whole runs, which also take the full loss at every step. PyTorch takes only that of its batch."""
+    rows, peer = [], [torch_python, Path(__file__).with_name("peer_torch_training.py")]
+    for name, (options, steps) in TRAINING.items():
+        row = [name]
+        for method in ("gd", "adam"):
+            settings = Settings(**options, method=method, alpha=1e-3, tol=0, max_steps=steps)
+            ours = steps / seconds(lambda: race(settings)[0].finish(), 3)  # noqa: B023
+            torch = float(subprocess.check_output([*peer, name, method], text=True))
+            row += [f"{ours:,.0f}", f"{ours / torch:.1f}×"]
+        rows.append(row)
+    return ["Problem", "gd, steps a second", "Against autograd", "Adam", "Against autograd"], rows
+
+
+def tuning():
+    rows = []
+    for options in ({}, {"kappa": 100}, {"problem": "logistic"}, {"problem": "rosenbrock"}, {"train": "all"}):
+        settings = Settings(**options, method="gd,heavy-ball,nesterov,adagrad,rmsprop,adam")
+        slowest = max(seconds(lambda: run.prepare(0), 1) for run in race(settings))  # noqa: B023
+        rows.append([settings.title, f"{slowest:.2f} s"])
+    return ["Problem", "Slowest search for α, of six methods in each basis"], rows
 
 
 def tables(torch_python):
@@ -73,6 +117,8 @@ def tables(torch_python):
             loop = STEPS / seconds(lambda: plain_loop(method, H, start - best, STEPS))  # noqa: B023
             rows.append([method, name, f"{ours:,.0f}", f"{ours / torch:.1f}×", f"{ours / loop:.2f}×"])
     yield ["Method", "Problem", "Steps a second", "Against torch.optim", "Against a numpy loop"], rows
+    yield training(torch_python)
+    yield tuning()
     settings, (H, _, start) = Settings(kappa=3e5, method="gd"), plain.bowl(3e5)
     (run,) = race(settings)
     steps = run.finish().step

@@ -12,7 +12,7 @@ import pytest
 from pytest import approx
 
 from condtui import __version__
-from condtui.core import checks
+from condtui.core.explain import recount
 
 
 def condtui(*words, **environment):
@@ -51,11 +51,15 @@ def test_json(command):
         "--degree 4 --units t=1e30 --units t^4=1e-30 --noise 1e30",
         "--problem network --depth 256 --width 1",
         "--problem network --depth 256",
+        "--problem rosenbrock --start 1,1",
+        "--problem logistic --points 4 --units hours=1e30",
+        "--problem logistic --ridge 1e30",
+        "--degree 12 --ridge 1e-30",
         "--kappa 4 --beta 0.9999999999999999 --tol 0",
     ],
 )
 def test_extremes_give_strict_json(command, options):
-    methods = "gd,heavy-ball,nesterov,line-search,cg,jacobi,adagrad,rmsprop,adam"
+    methods = "gd,heavy-ball,nesterov,line-search,cg,jacobi,adagrad,rmsprop,adam,newton,lbfgs"
     alpha = [] if "--alpha" in options else ["--alpha", "1/L"]
     for run in command(
         "run", *options.split(), *alpha, "--method", methods, "--max-steps", 50, "--json"
@@ -66,7 +70,7 @@ def test_extremes_give_strict_json(command, options):
 
 def test_divergence_is_a_result(command):
     result = command("run", "--alpha", "2.02/L", "--basis", "raw")
-    assert result.status == 0 and "diverged" in result.out and "stability limit 2/L = 1.418" in result.out
+    assert result.status == 0 and "diverged" in result.out and "stability limit 2/L = 1.417" in result.out
 
 
 def test_the_network_says_what_it_does_not_show(command):
@@ -101,6 +105,21 @@ def test_the_network_says_what_it_does_not_show(command):
         ("--tol 1e-999", "tol must be"),
         ("--max-steps 1e999999999", "max-steps must be"),
         ("--problem fit --degree 0 --kappa 5", "no flat direction"),
+        ("--units t=1e-31", "must be at least 1e-30"),
+        ("--batch-size 101", "larger than the 100 rows"),
+        ("--batch-size 0", "batch-size must be"),
+        ("--batch-size 8 --method newton", "needs every row"),
+        ("--ridge -1", "ridge must be"),
+        ("--kappa 9 --ridge 1", "does not apply to the bowl"),
+        ("--problem rosenbrock --method sgd", "has none"),
+        ("--train all --method newton", "whole Hessian"),
+        ("--train all --stop distance", "Use loss"),
+        ("--train all --batch-size 1", "at least 2"),
+        ("--problem network --gain 0", "gain must be"),
+        ("--problem logistic --points 1", "one class"),
+        ("--problem function", "only the library"),
+        ("--kappa 9 --stop weights", "stop cannot be weights"),
+        (f"--alpha {','.join(map(str, range(1, 99)))}", "294 runs"),
         ("--kapa 3", "--kappa"),
         ("--play", "--play"),
         ("--basis \x1b[31m", "\\x1b"),
@@ -120,7 +139,7 @@ def test_bad_input_gets_one_line(command, options, cause):
     ("options", "cause"),
     [
         ("--follow adam", "names no run"),
-        ("--kappa 9 --view fit", "no data"),
+        ("--kappa 9 --view fit", "does not apply"),
         ("--kappa 9 run", "after the command"),
     ],
 )
@@ -143,7 +162,9 @@ def test_the_trace_has_every_step(command, tmp_path):
     problem = H, best, _ = plain.fit(basis="standardized")
     for method, beta in (("gd", 0), ("adam", 0.9)):
         own = [row for row in rows if row["method"] == method]
-        assert [int(row["step"]) for row in own] == list(range(plain.steps(problem, method, 0.5, beta) + 1))
+        assert [int(row["step"]) for row in own] == list(
+            range(plain.settling(plain.readings(problem, method, 0.5, beta), 1e-6, 700) + 1)
+        )
         for row, error in zip(own, plain.errors(problem, method, 0.5, beta), strict=False):
             assert float(row["gap"]) == approx(error @ H @ error / 2, rel=1e-6)
             assert float(row["w_t^2"]) == approx(best[2] + error[2], abs=1e-9)
@@ -156,6 +177,30 @@ def test_a_trace_never_replaces_another_file(command, tmp_path):
     assert path.read_text() == "x,y\n1,2\n" and os.listdir(tmp_path) == ["data.csv"]
 
 
+@pytest.mark.parametrize("added", ["note", "w_norm", ""])
+def test_a_trace_with_a_column_added_is_not_replaced(command, tmp_path, added):
+    path = tmp_path / "trace.csv"
+    command("run", "--max-steps", 3, "--trace", path)
+    header, *rows = path.read_text().splitlines()
+    path.write_text(
+        mine := "\n".join([f"{header},{added}" if added else header, *(f"{row},7" for row in rows)])
+    )
+    assert command("run", "--trace", path).status == 2 and path.read_text() == mine
+
+
+def test_a_trace_never_replaces_its_own_data(command, tmp_path):
+    path = tmp_path / "trace.csv"
+    command("run", "--basis", "raw", "--max-steps", 30, "--trace", path)
+    before = path.read_text()
+    result = command("run", "--data", path, "--target", "gap", "--features", "step", "--trace", path)
+    assert result.status == 2 and path.read_text() == before
+
+
+def test_a_trace_tells_apart_the_runs_of_a_list(command):
+    text = command("run", "--basis", "raw", "--alpha", "0.1,0.2", "--max-steps", 1, "--trace", "-").out
+    assert [row["alpha"] for row in csv.DictReader(text.splitlines())] == ["0.1", "0.1", "0.2", "0.2"]
+
+
 def test_verify_passes(command):
     document = command("verify", "--json").json
     assert document["ok"] and {1742, 147, 691, 93, 90, 69} <= {
@@ -166,8 +211,15 @@ def test_verify_passes(command):
 def test_verify_notices_a_wrong_step(command, monkeypatch):
     from condtui.core import Optimizer
 
-    monkeypatch.setattr(Optimizer, "advance", lambda self: self.walk(2))
-    monkeypatch.setattr(checks, "_GIVE_UP", 4000)
+    walk = Optimizer.walk
+    monkeypatch.setattr(
+        Optimizer,
+        "walk",
+        lambda self, steps, *rest: walk(self, steps + 1, *rest)._replace(
+            positions=walk(self, steps).positions
+        ),
+    )
+    monkeypatch.setattr(recount, "_GIVE_UP", 4000)
     result = command("verify")
     assert result.status == 1 and "MISMATCH" in result.out
 

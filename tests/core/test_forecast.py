@@ -1,7 +1,6 @@
 """Forecasts and jumps against plain stepping, over random problems and settings."""
 
 from decimal import Decimal, localcontext
-from itertools import islice
 
 import numpy as np
 import plain
@@ -11,8 +10,8 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from condtui.core import Settings, Status, race
-from condtui.core.methods import METHODS
 from condtui.core.closed_form.modes import Modes
+from condtui.core.optimizers import METHODS
 
 
 def random_run(seed):
@@ -41,22 +40,19 @@ def test_the_forecast_is_the_measured_count(seed):
     run, loop = random_run(seed)
     ending = run.finish()
     measured = plain.steps(*loop, run.recipe.tol)
-    assert run.forecast == measured
-    assert ending.status is (Status.DIVERGED if measured is None else Status.CONVERGED)
-    assert measured is None or ending.step == measured
+    assert ending.status is (Status.DIVERGED if run.unstable else Status.CONVERGED)
+    assert run.unstable or run.forecast == ending.step == measured
 
 
 @given(st.integers(0, 2**32))
 def test_a_run_settles_after_its_last_step_outside_the_tolerance(seed):
     run, loop = random_run(seed)
+    run.finish()
     if run.unstable:
-        assert run.settling is None
+        assert run.settles_by is None
         return
-    step, exact = run.settling
-    outside = np.flatnonzero(
-        np.fromiter(islice(plain.readings(*loop), 2 * step + 50), float) > run.recipe.tol
-    )
-    assert step == outside[-1] + 1 if exact else step > outside[-1]
+    settled = plain.settling(plain.readings(*loop), run.recipe.tol, 2 * run.settles_by + 50)
+    assert run.settles_by == run.settling_forecast == settled
 
 
 @given(st.integers(0, 2**32), st.integers(0, 300), st.integers(1, 40))
@@ -107,4 +103,5 @@ def test_the_forecast_ignores_the_step_limit():
 @pytest.mark.parametrize("kappa", [3, 49, 100, 777.7])
 def test_exactly_on_the_edge_neither_converges_nor_diverges(kappa):
     (run,) = race(Settings(kappa=kappa, method="gd", alpha="2/L"))
-    assert (run.finish().status, run.forecast, run.textbook) == (Status.STEP_LIMIT, None, None)
+    assert (run.finish().status, run.forecast, run.textbook) == (Status.STALLED, None, None)
+    assert run.level == approx(0.5**0.5) and run.reading(run.reached) == approx(run.level, rel=0.05)

@@ -6,7 +6,11 @@ import pytest
 from pytest import approx
 
 from condtui.core import Settings, Status, race
-from condtui.core.problems import quadratic_of
+from condtui.core.problems import objective_of
+
+
+def quadratic_of(settings, basis):
+    return objective_of(settings, basis).at_minimum
 
 
 def finished(**options):
@@ -83,7 +87,7 @@ def test_the_textbook_count_for_momentum(kappa, textbook):
 def test_past_1e8_a_count_is_approximate():
     run = finished(kappa=1e9, method="gd")
     assert run.forecast == approx(6_907_755_279, abs=1000)
-    assert run.steps_text == "≈6.91e9"
+    assert run.settles_text == "≈6.91e9"
 
 
 def test_past_1e15_no_count_is_invented():

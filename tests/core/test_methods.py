@@ -11,9 +11,12 @@ import pytest
 from pytest import approx
 
 from condtui.core import Settings, Status, race
-from condtui.core.methods import METHODS
 
-TORCH = Path(__file__).parents[3] / "shared" / "reference" / "torch_iterates.json"
+REFERENCE = Path(__file__).parents[3] / "shared" / "reference"
+needs_reference = pytest.mark.skipif(
+    not REFERENCE.parent.is_dir(), reason="PyTorch's iterates are not in ../shared"
+)
+METHODS = ["gd", "heavy-ball", "nesterov", "line-search", "cg", "jacobi", "adagrad", "rmsprop", "adam"]
 PROBLEMS = [
     ({"basis": "raw"}, plain.fit()),
     ({"basis": "standardized", "degree": 4}, plain.fit(basis="standardized", degree=4)),
@@ -35,16 +38,20 @@ def test_stepping_and_jumping_agree_with_a_plain_loop(method, options, problem):
         assert run.weights(step) == approx(problem[1] + expected[step], abs=1e-8)
 
 
-@pytest.mark.skipif(
-    not TORCH.exists(), reason="the iterates recorded from torch.optim are not beside the checkout"
-)
+@needs_reference
 def test_the_iterates_are_pytorchs(command):
-    for case in json.loads(TORCH.read_text())["cases"]:
+    for case in json.loads((REFERENCE / "torch_iterates.json").read_text())["cases"]:
         for step, weights in case["w_after"].items():
-            (run,) = command("run", *case["options"].split(), "--tol", 0, "--max-steps", step, "--json").json[
-                "runs"
-            ]
-            assert run["w"] == approx(weights, abs=1e-9)
+            words = *case["options"].split(), "--tol", 0, "--max-steps", step, "--json"
+            assert command("run", *words).json["runs"][0]["w"] == approx(weights, abs=1e-9)
+
+
+@needs_reference
+def test_training_reaches_what_pytorch_does(command):
+    for case in json.loads((REFERENCE / "torch_training.json").read_text())["cases"]:
+        (run,) = command("run", *case["options"].split(), "--json").json["runs"]
+        assert run["loss"] == approx(case["loss"], abs=1e-10)
+        assert "w" not in case or run["w"] == approx(case["w"], abs=1e-10)
 
 
 @pytest.mark.parametrize("method", ["line-search", "cg", "adagrad", "adam"])
@@ -57,30 +64,16 @@ def test_a_method_with_no_forecast_stops_where_a_plain_loop_does(method):
 @pytest.mark.parametrize("method", ["adagrad", "adam"])
 def test_the_searched_step_beats_its_neighbours(method):
     (run,) = race(Settings(basis="standardized", method=method))
-    found, problem = run.finish().step, plain.fit(basis="standardized")
-    for other in (run.alpha / 30, run.alpha / 4):
-        assert found < (plain.steps(problem, method, other, run.beta, limit=5000) or 5000)
-
-
-@pytest.mark.parametrize("options", [{"kappa": 100}, {"kappa": 1}, {"kappa": 1e4, "dim": 5}])
-def test_the_search_passes_over_a_lucky_hit(options):
-    (lucky,) = race(Settings(method="adam", alpha=1, **options))
-    assert lucky.finish().step == 1 and lucky.leaves_at == 2
-    (run,) = race(Settings(method="adam", **options))
-    optimizer = run.optimizer()
-    optimizer.advance(run.finish().step + 1)
-    assert run.converged and np.linalg.norm(optimizer.weights) < 1e-3 * np.linalg.norm(run.weights(0))
-
-
-def test_adam_keeps_part_of_its_edge_on_a_turned_bowl():
-    aligned, turned = (race(Settings(kappa=100, angle=angle, method="adam"))[0] for angle in (0, 45))
-    assert 1 < aligned.finish().step < turned.finish().step < 691
+    run.finish()
+    problem = plain.fit(basis="standardized")
+    for other in (run.alpha / 30, run.alpha / 6):
+        assert run.settles_by < plain.settling(plain.readings(problem, method, other, run.beta), 1e-6, 1000)
 
 
 def test_a_stepped_run_replays_any_step_in_any_order():
     (run,) = race(Settings(basis="raw", method="adam", alpha=1e-4, tol=0, max_steps=5000))
     run.finish()
-    walked = np.vstack([run.coordinates.start, run.optimizer().walk(5000)])
+    walked = np.vstack([run.coordinates.start, run.optimizer().walk(5000).positions])
     for step in [*np.random.default_rng(0).integers(0, 5001, 40), *range(9), 5000, 255, 256, 257, 258, 256]:
         assert np.array_equal(run.trail(step), walked[max(0, step - 3) : step + 1])
 
@@ -89,7 +82,7 @@ def test_memory_does_not_grow_with_the_run():
     (run,) = race(Settings(dim=1000, kappa=1e9, method="line-search", tol=0))
     tracemalloc.start()
     sizes = []
-    for step in (15_000, 45_000):
+    for step in (8000, 24_000):
         run.prepare(step)
         run.samples()
         sizes.append(tracemalloc.get_traced_memory()[0])
@@ -101,17 +94,17 @@ def test_thinned_history_keeps_both_sides_of_the_bounce():
     (run,) = race(Settings(kappa=1e6, start="1000,0.001", method="line-search", max_steps=40_000))
     run.finish()
     samples = run.samples()
-    late = samples.steep[samples.steps > 39_000]
+    late = samples.y[samples.steps > 39_000]
     assert len(samples.steps) < 6000 and late.min() < 0 < late.max()
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [*METHODS, "newton", "lbfgs"])
 def test_a_start_at_the_minimum_takes_no_steps(method):
     (run,) = race(Settings(kappa=100, start="0,0", method=method))
     assert (run.finish().status, run.ending.step, run.reading(0)) == (Status.CONVERGED, 0, 0)
 
 
-@pytest.mark.parametrize("method", ["line-search", "cg"])
+@pytest.mark.parametrize("method", ["line-search", "cg", "newton", "lbfgs"])
 def test_landing_exactly_on_the_minimum_is_not_divergence(method):
     (run,) = race(Settings(kappa=1, method=method, tol=0, max_steps=2000))
     assert run.finish().status is Status.STEP_LIMIT

@@ -5,9 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from condtui.core import InputError, Settings, race
-from condtui.core.options import OPTIONS
-from condtui.core.text import exact, factor, number
 from condtui.core.options.values import StepSize
+from condtui.core.runs import labels
+from condtui.core.settings import OPTIONS
+from condtui.core.text import exact, factor, number
 from condtui.tui.commands.root import condtui
 
 NEAR_MISSES = st.text("0123456789.,eE+-/L=^t _naif\0\x1b²−", max_size=12)
@@ -29,7 +30,7 @@ def test_values_as_people_type_them():
     typed = Settings(
         alpha=" 2.02 / l", method="GD, Heavy Ball", max_steps="1e9", points="1,000", units="t=2,t^2=3"
     )
-    assert (typed.alpha, typed.method) == (StepSize(2.02, True), ("gd", "heavy-ball"))
+    assert (typed.alpha, typed.method) == ((StepSize(2.02, True),), ("gd", "heavy-ball"))
     assert (typed.max_steps, typed.points, typed.units) == (10**9, 1000, (("t", 2), ("t^2", 3)))
 
 
@@ -58,6 +59,7 @@ def test_any_value_is_taken_and_spelled_back_or_refused_in_a_line(key, value):
         {},
         {"problem": "fit", "kappa": 100, "alpha": "1/L", "units": {"t": 1e6, "t^2": -2}},
         {"kappa": 23.841, "beta": "tuned", "method": "gd", "start": [-1, 0.1 + 0.2]},
+        {"alpha": [0, 5, "tuned"], "ridge": [0, 1], "batch_size": "all,8", "schedule": "cosine,inverse"},
         {"problem": "network", "depth": 3, "beta": 0.5, "tol": 0},
     ],
 )
@@ -90,3 +92,21 @@ def test_numbers_are_short_and_never_round_to_the_edge():
         "0.0028",
     ]
     assert [factor(x) for x in (-0.99604, 0.823, 1 - 2e-9, -1.02)] == ["−0.996", "0.82", "(1−2e-9)", "−1.02"]
+
+
+@pytest.mark.parametrize(
+    ("options", "names"),
+    [
+        ({}, ["raw", "standardized", "orthonormal"]),
+        ({"basis": "raw", "alpha": "0.5/L,1/L,2.02/L"}, ["α 0.5/L", "α 1/L", "α 2.02/L"]),
+        ({"kappa": 9, "beta": "0.5,tuned"}, ["gd", "heavy-ball β 0.5", "heavy-ball β tuned"]),
+        ({"basis": "raw", "method": "gd,sgd,cg"}, ["gd", "sgd", "cg"]),
+        ({"basis": "raw", "batch_size": "1,all"}, ["batch 1", "batch all"]),
+        (
+            {"basis": "raw,centered", "ridge": "0.0,1"},
+            [f"{b} ridge {r}" for b in ("raw", "centered") for r in (0, 1)],
+        ),
+    ],
+)
+def test_lists_multiply_the_runs_and_each_is_named_by_what_differs(options, names):
+    assert labels(race(Settings(**options))) == names

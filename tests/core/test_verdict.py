@@ -1,16 +1,11 @@
-"""The verdict stays true where the simple story misleads, and the studies give the right numbers."""
+"""The verdict stays true where the simple story misleads."""
 
 import numpy as np
-import plain
 import pytest
-from pytest import approx
 
 from condtui.core import Settings, race
-from condtui.core.explain import advice, rates, scaling, sweep
-from condtui.core.explain.fitted import closest_pairs, fit_at
-from condtui.core.explain.verdict import verdict
-from condtui.core.methods import METHODS
-from condtui.core.problems import design_of
+from condtui.core.explain import advice
+from condtui.core.explain.verdict import sentence, verdict
 
 
 def last(study):
@@ -21,12 +16,12 @@ def said(step, **options):
     settings = Settings(**({"basis": "raw"} | options))
     run = race(settings)[-1]
     run.finish()
-    return str(verdict(run, step, last(advice.changes(settings, run.recipe)), design_of(settings, run.basis)))
+    return str(verdict(run, step, last(advice.changes(settings, run))))
 
 
 def test_1_the_stopping_rule_is_named():
-    assert "loss ≤ 1e-6 at step 1742" in said(9999)
-    assert "distance ≤ 1e-6 at step 3482" in said(9999, stop="distance")
+    assert "loss ≤ 1e-6 for good at step 1742" in said(9999)
+    assert "distance ≤ 1e-6 for good at step 3482" in said(9999, stop="distance")
 
 
 def test_2_the_tuned_step_both_bounces_and_crawls():
@@ -46,13 +41,13 @@ def test_3_an_even_stride_does_not_hide_the_bounce():
     assert all("bounces" in said(step) for step in (100, 200, 300))
     (run,) = race(Settings(kappa=1e6, method="gd"))
     run.finish()
-    steep = run.samples().steep[-200:]
+    steep = run.samples().y[-200:]
     assert steep.min() < 0 < steep.max()
 
 
 def test_4_the_tuned_step_is_not_always_the_best():
     words = said(500, alpha="1.9895/L")
-    assert "This α beats the tuned one (1742)" in words and "Best change: the tuned" not in words
+    assert "This α beats the tuned one (1742)" in words and "Try the tuned" not in words
 
 
 def test_5_a_stopped_run_is_not_the_exact_fit():
@@ -71,12 +66,10 @@ def test_7_passing_through_is_not_settling():
 
 def test_8_momentum_can_beat_standardizing():
     settings = Settings(basis="raw")
-    counts = {
-        change.name: change.steps for change in last(advice.changes(settings, race(settings)[0].recipe))
-    }
+    counts = {change.name: change.steps for change in last(advice.changes(settings, race(settings)[0]))}
     assert (counts["heavy ball"], counts["the standardized basis"]) == (141, 147)
-    assert "Best change: the orthonormal basis, 1 step (Nesterov: 140)." in said(0)
-    assert "(the standardized basis: 34)" in said(0, method="heavy-ball")
+    assert "Try the standardized basis: 147 steps; or the orthonormal basis: 1." in said(0)
+    assert "Try the standardized basis: 34 steps" in said(0, method="heavy-ball")
 
 
 def test_9_without_an_intercept_only_scaling_is_advised(tmp_path):
@@ -89,8 +82,8 @@ def test_9_without_an_intercept_only_scaling_is_advised(tmp_path):
 
 def test_divergence_names_the_limit_and_the_way_back():
     words = said(50, alpha="2.02/L")
-    assert "diverges" in words and "α = 1.432 is past the stability limit 2/L = 1.418" in words
-    assert "the tuned α: 1742" in words
+    assert "diverges" in words and "α = 1.43196 is past the stability limit 2/L = 1.417" in words
+    assert "Try the tuned α: 1742 steps" in words
 
 
 @pytest.mark.parametrize(
@@ -100,9 +93,11 @@ def test_divergence_names_the_limit_and_the_way_back():
         ({"alpha": 0}, "never move"),
         (
             {"kappa": 100, "method": "adam", "alpha": 1},
-            "only passes through the tolerance: at step 2 it is outside again",
+            "only passes through the tolerance at step 1, and settles at",
         ),
         ({"degree": 4, "method": "rmsprop"}, "another α may do better"),
+        ({"ridge": 0.1}, "The ridge changes the answer: its RSS is 2.14"),
+        ({"problem": "logistic", "points": 6}, "no minimum"),
         (
             {"kappa": 100, "start": "1,0", "alpha": "3/L", "method": "gd"},
             "only because it starts with no steep error",
@@ -112,7 +107,7 @@ def test_divergence_names_the_limit_and_the_way_back():
         ({"degree": 15}, "past what double precision resolves"),
         ({"kappa": 9, "start": "0,0"}, "starts at the minimum"),
         ({"basis": "orthonormal"}, "No single change saves a step"),
-        ({"method": "rmsprop", "alpha": 1, "max_steps": 50}, "did not meet the tolerance in 50 steps"),
+        ({"method": "rmsprop", "alpha": 1, "max_steps": 50}, "after 50 steps"),
     ],
 )
 def test_plain_statements(options, statement):
@@ -124,52 +119,29 @@ def test_a_share_of_several_directions_is_not_put_on_one():
     assert "several directions (together" in words and "led by w1)" in words
 
 
-def test_on_an_aligned_bowl_adam_does_not_feel_kappa():
-    found = last(scaling.steps_against_kappa(Settings(problem="bowl", method="adam"), "raw", 3))["adam"]
-    assert len(found) == 13 and min(steps for _, steps in found) > 1
-    assert scaling.slope(found) == approx(0, abs=0.02)
+def test_the_obvious_change_leads():
+    assert "Try α = 1/L: 177 steps" in said(0, degree=6, tol=1e-3)
 
 
-def test_the_scaling_study_finds_kappa_and_its_root():
-    found = last(scaling.steps_against_kappa(Settings(problem="bowl"), "raw", 6))
-    assert dict(found["gd"])[100] == 691 and dict(found["heavy-ball"])[100] == 93
-    assert (scaling.slope(found["gd"]), scaling.slope(found["heavy-ball"])) == approx((1, 0.5), abs=0.04)
+def test_the_verdict_says_whether_kappa_or_the_noise_holds_a_run_back():
+    options = {"basis": "standardized", "batch_size": 8, "alpha": 0.1}
+    assert said(50, **options).startswith("κ holds it back")
+    assert said(4000, **options).startswith("Noise holds it back") and "larger batch" in said(4000, **options)
 
 
-def swept(column="", **options):
-    plan = sweep.sweep_for(Settings(**options), column)
-    found = last(sweep.kappas(plan.bowls, plan.rest, plan.column, plan.values))
-    return {name: dict(points) for name, points in found.items()}
-
-
-def test_the_sweeps():
-    units = swept("t", units="t=3,T=50")
-    assert units["raw"][1e6] / units["raw"][1] == approx(1.18e11, rel=1e-3)
-    assert list(units["standardized"].values()) == approx([60.813088] * 25)
-    jacobi = swept(kappa=100, angle=10)["jacobi"]
-    assert (jacobi[0], jacobi[45], jacobi[90]) == approx((1, 100, 1))
-    depths = swept(problem="network")
-    assert depths["plain"][16] > 1e4 * depths["normalized"][16] > 1e5 * depths["residual"][16]
-
-
-@pytest.mark.parametrize("name", ["heavy-ball", "nesterov"])
-def test_the_map_agrees_with_the_eigenvalues_of_the_iteration(name):
-    random = np.random.default_rng(1)
-    alphas, betas = random.uniform(0, 4, 300), random.uniform(0, 1, 300)
-    mapped = rates.textbook_steps(METHODS[name], 50, alphas, betas, np.log(1e-6))
-    for alpha, beta, steps in zip(alphas, betas, mapped, strict=True):
-        ahead = name == "nesterov"
-        matrices = [
-            [[1 - alpha * x * (1 + ahead * beta), -alpha * beta ** (1 + ahead)], [x, beta]]
-            for x in np.geomspace(1 / 50, 1, 9)
-        ]
-        rate = np.abs(np.linalg.eigvals(matrices)).max()
-        assert steps == (approx(np.log(1e-6) / np.log(rate)) if rate < 1 else np.inf)
-
-
-def test_the_drawn_fit_is_the_columns_times_the_weights():
-    settings = Settings(basis="standardized", loss="sse")
-    (run,), (X, _) = race(settings), plain.fit_columns("standardized")
-    assert fit_at(design_of(settings, "raw"), run, 7) == approx(X @ run.weights(7))
-    a, b = (X / np.linalg.norm(X, axis=0)).T[1:]
-    assert closest_pairs(run.quadratic, 1) == [(1, 2, approx(np.degrees(np.arccos(a @ b))))]
+@pytest.mark.parametrize(
+    ("options", "step", "words"),
+    [
+        ({}, 0, "raw starts in a valley 22 times as long as it is wide."),
+        ({}, 200, "raw bounces across its narrow valley, and only creeps along it."),
+        ({"alpha": "1/L"}, 200, "raw creeps along the flat floor of its narrow valley."),
+        ({}, 1742, "raw took 1742 steps: its valley is 22 times as long as it is wide."),
+        ({"alpha": "2.02/L"}, 9, "raw overshoots the valley by more at every step."),
+        ({"kappa": 100}, 999, "gd took 691 steps, and heavy-ball 93."),
+    ],
+)
+def test_the_short_sentence(options, step, words):
+    runs = race(Settings(**options))
+    for run in runs:
+        run.finish()
+    assert sentence(runs, runs[0], step) == words
