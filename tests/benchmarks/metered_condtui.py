@@ -1,32 +1,61 @@
-"""condtui with its frames counted, and the time from each input until a frame shows its result."""
+"""condtui with its frames counted, and the time from each key until its result has been painted."""
 
 import os
 import time
 
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as the command does, before numpy loads
+# As the command does, before numpy and Textual load.
+os.environ.update(OPENBLAS_NUM_THREADS="1", TEXTUAL_FPS="240")
 
 from meter import counters
+from textual import events
+from textual.app import App
 
 from condtui.tui import cli
-from condtui.tui.desk.desk import Desk
-from condtui.tui.screen.app import CondApp
+from condtui.tui.driver.terminal import DiffingDriver
+from condtui.tui.screens.race import RaceScreen
+from condtui.tui.state.playhead import Playhead
+from condtui.tui.state.session import Session
 
-waiting = []
-act, paint = Desk.act, CondApp.paint
-
-
-def timed_act(desk, action):
-    waiting.append(time.perf_counter())
-    act(desk, action)
+marks = {"pressed": None, "asked": None, "drawn": False, "answered": False}
 
 
-def counted_paint(app):
-    paint(app)
-    counters["frames"] += 1
-    if waiting and app.desk.session.ready:
-        counters["responses"].append(time.perf_counter() - waiting[0])
-        waiting.clear()
+def after(owner, name):
+    """Have the decorated function called with the arguments of each call of a method."""
+
+    def attach(hook):
+        method = getattr(owner, name)
+        setattr(owner, name, lambda *given: (method(*given), hook(*given))[0])
+        return hook
+
+    return attach
 
 
-Desk.act, CondApp.paint = timed_act, counted_paint
+@after(DiffingDriver, "process_message")
+def pressed(driver, message):
+    if isinstance(message, events.Key):
+        marks["pressed"] = time.perf_counter()
+
+
+@after(Session, "adopt")
+@after(Playhead, "go_to")
+def asked(*_):
+    marks.update(asked=marks["pressed"], answered=False)
+
+
+@after(RaceScreen, "draw")
+def drawn(screen, frame):
+    marks.update(drawn=True, answered=not (screen.session.behind or screen.session.playhead.jumping))
+
+
+@after(App, "_display")
+def painted(app, screen, renderable):
+    """Only a new frame of the runs counts, and not a control that moves ahead of them."""
+    if renderable is not None and marks["drawn"]:
+        counters["frames"] += 1
+        if marks["asked"] and marks["answered"]:
+            counters["responses"].append(time.perf_counter() - marks["asked"])
+            marks["asked"] = None
+        marks["drawn"] = False
+
+
 cli.main()

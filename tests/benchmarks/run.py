@@ -4,6 +4,7 @@ Each peer is installed once, in an environment of its own under --peers.
 """
 
 import argparse
+import compileall
 import os
 import subprocess
 import sys
@@ -16,7 +17,6 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 sys.path.insert(0, str(HERE.parent))
 
 import screens  # noqa: E402
-import stepping  # noqa: E402
 
 
 def peer(name, *requirements):
@@ -35,6 +35,12 @@ def against_peers():
         )
 
 
+def steps():
+    import stepping
+
+    return stepping.tables(peer("torch", "torch==2.13.0", "numpy"))
+
+
 def tables():
     python = peer("statsmodels", "pandas", "statsmodels", "openpyxl")
     subprocess.run([sys.executable, HERE / "tables.py", "--peer-python", python], check=True)
@@ -46,8 +52,8 @@ PARTS = {
     "views": lambda: [screens.each_view()],
     "link": lambda: [screens.slow_link()],
     "long": lambda: [screens.long_runs(), screens.paused()],
-    "responses": lambda: [screens.responses()],
-    "stepping": lambda: stepping.tables(peer("torch", "torch==2.13.0", "numpy")),
+    "responses": lambda: [screens.responses(), screens.never_frozen()],
+    "stepping": steps,
     "tables": tables,
 }
 
@@ -55,6 +61,8 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("parts", nargs="*", choices=[[], *PARTS], metavar="PART", help=", ".join(PARTS))
 parser.add_argument("--peers", type=Path, default=HERE.parents[1] / ".venvs", help="default: .venvs")
 arguments = parser.parse_args()
+for package in (".pkg/condtui", "core", "tui"):  # as pip has done for the peers
+    compileall.compile_dir(HERE.parents[1] / package, quiet=1)
 for part in arguments.parts or PARTS:
     for headings, rows in PARTS[part]():
         for row in (headings, ["---"] * len(headings), *rows):

@@ -1,80 +1,45 @@
 """The app in a pseudo-terminal, against the two Textual plot widgets. Needs Linux's /proc."""
 
 import json
-import signal
+import re
 import statistics
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from functools import partial
 from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
-from terminals import CONDTUI, Terminal
+from metered_terminal import Metered, playing, started
+from terminals import CONDTUI
 
 from condtui.core import Settings, race
-from condtui.core.methods import METHODS
-from condtui.tui.state.views import VIEWS
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, HERE / "metered_condtui.py"]
 SIZES = (80, 24), (120, 40), (200, 55)
+SIZE_NAMES = [f"{width}×{height}" for width, height in SIZES]
 AXIS_MARKS = {"condtui": "1500", "textual-plotext": "┤", "textual-plot": "┫"}  # show that the chart is up
-EVERYTHING = f"--basis raw,centered,standardized,orthonormal,custom --method {','.join(METHODS)}"
-
-
-class Metered(Terminal):
-    def __init__(self, words, size=(120, 40), **link):
-        self._folder = tempfile.TemporaryDirectory()
-        self._file = Path(self._folder.name) / "meter.json"
-        super().__init__(words, size, env={"METER": str(self._file), "COLORTERM": "truecolor"}, **link)
-
-    def __exit__(self, *error):
-        super().__exit__(*error)
-        self._folder.cleanup()
-
-    def await_bytes(self, text, timeout=20):
-        self.wait_until(lambda: text.encode() in self.output, timeout)
-
-    def read(self):
-        self._file.unlink(missing_ok=True)
-        self.process.send_signal(signal.SIGUSR1)
-        while not self._file.exists():
-            self.run_for(0.005)
-        return json.loads(self._file.read_text()) | {"bytes": len(self.output)}
-
-    def cost(self, during):
-        """CPU in ms and bytes for each frame, and frames a second, while `during` runs."""
-        before = self.read()
-        during()
-        after = self.read()
-        cpu, size, elapsed, frames = (after[key] - before[key] for key in ("cpu", "bytes", "time", "frames"))
-        return {
-            "ms": cpu * 1e3 / max(frames, 1),
-            "bytes": size / max(frames, 1),
-            "fps": frames / elapsed,
-            "core": cpu / elapsed,
-            "memory": after["memory"],
-            "responses": after["responses"][len(before["responses"]) :],
-        }
-
-
-@contextmanager
-def started(words, size=(120, 40)):
-    with Metered(words, size, emulate=False) as app:
-        app.await_bytes("step ")
-        app.run_for(0.7)
-        yield app
-
-
-def playing(words, size=(120, 40), seconds=3):
-    with started(words, size) as app:
-        return app.cost(lambda: app.run_for(seconds))
+MANY = "--basis raw,centered,standardized,orthonormal,custom --method "
+MANY += "gd,heavy-ball,nesterov,adagrad,rmsprop,adam,cg,jacobi,line-search"
+MINIBATCH = "--batch-size 4 --tol 0"
+LOGISTIC = "--problem logistic --tol 0"
+NETWORK = "--problem network --train all --tol 0"
+VIEW_CASES = {
+    **{view: f"--view {view}" for view in ("loss", "valley", "fit", "map", "scaling", "sweep")},
+    **{f"minibatches: {view}": f"{MINIBATCH} --view {view}" for view in ("loss", "valley")},
+    **{f"logistic: {view}": f"{LOGISTIC} --view {view}" for view in ("loss", "fit", "drift")},
+    **{f"trained network: {view}": f"{NETWORK} --view {view}" for view in ("loss", "fit", "layers")},
+}
 
 
 def cells(cost):
     return [f"{cost['ms']:.2f} ms", f"{cost['bytes']:,.0f}", f"{cost['fps']:.0f}"]
+
+
+def summary(cost):
+    return "{} / {} B / {} fps".format(*cells(cost))
 
 
 def first_chart(words, mark):
@@ -83,7 +48,7 @@ def first_chart(words, mark):
             app.await_bytes(mark)
             return time.perf_counter() - app.started
 
-    return statistics.median(once() for _ in range(9))
+    return statistics.median(once() for _ in range(7))
 
 
 def key_to_effect(words, size, presses, wait):
@@ -112,16 +77,16 @@ def against_peers(pythons, folder):
     measured = {}
     for name, words in apps.items():
         ours = name == "condtui"
-        measured[name] = playing(words, seconds=10) | {
+        measured[name] = playing(words, seconds=6) | {
             "start": first_chart(CONDTUI if ours else words, AXIS_MARKS[name]),
-            "key": key_to_effect(words, (120, 40), *((8, 1.1) if ours else (1, 2))),
+            "key": key_to_effect(words, (120, 40), *((6, 1) if ours else (1, 1))),
         }
     rows = [[name, *cells(m), f"{m['start']:.2f} s", f"{m['key']:.2f} s"] for name, m in measured.items()]
     ours = measured.pop("condtui")
     ratio = {
         key: ours[key] / min(m[key] for m in measured.values()) for key in ("ms", "bytes", "start", "key")
     }
-    shares = [f"1/{1 / ratio[key]:.0f}" for key in ("ms", "bytes", "key")]
+    shares = [f"1/{1 / ratio['ms']:.1f}", *(f"1/{1 / ratio[key]:.0f}" for key in ("bytes", "key"))]
     rows.append(["condtui over the better peer", *shares[:2], "", f"{ratio['start']:.2f}×", shares[2]])
     return [
         "At 120×40",
@@ -133,7 +98,7 @@ def against_peers(pythons, folder):
     ], rows
 
 
-def drag(app, size, seconds=2.5):
+def drag(app, seconds=2):
     """Sweep κ to and fro with the arrow keys, 60 times a second, over finished runs."""
     began = time.perf_counter()
     for index in range(int(seconds * 60)):
@@ -143,93 +108,98 @@ def drag(app, size, seconds=2.5):
 
 def each_view():
     rows = []
-    for view in (*VIEWS, "dragging κ"):
-        row = [view]
-        for size in SIZES:
-            if view in VIEWS:
-                cost = playing([*OURS, "--play", "--view", view], size, seconds=2)
-            else:
-                with started([*OURS, "--step", "1e18"], size) as app:
-                    cost = app.cost(lambda: drag(app, size))  # noqa: B023
-            row.append("{} / {} B / {} fps".format(*cells(cost)))
-        rows.append(row)
-    return ["View", *(f"{width}×{height}" for width, height in SIZES)], rows
+    for name, words in VIEW_CASES.items():
+        costs = [playing([*OURS, "--play", *words.split()], size) for size in SIZES]
+        rows.append([name, *map(summary, costs)])
+    costs = []
+    for size in SIZES:
+        with started([*OURS, "--step", "1e18"], size) as app:
+            costs.append(app.cost(partial(drag, app)))
+    return ["View", *SIZE_NAMES], [*rows, ["dragging κ", *map(summary, costs)]]
 
 
 def slow_link():
     cases = {
         "loss, κ = 1e9 at 1e8 steps a second": "--kappa 1e9 --speed 1e8",
-        "valley, κ = 1e9 at 1e8 steps a second": "--kappa 1e9 --speed 1e8 --view valley",
         "fit, at 60 steps a second": "--view fit",
-        "RMSProp as fast as it steps": "--method rmsprop --alpha 0.01 --max-steps 1e9 --speed 1e9",
+        "minibatches in the valley": f"{MINIBATCH} --view valley",
+        "a network, as fast as it trains": f"{NETWORK} --speed 1e9",
     }
     rows = [
-        [name, *(f"{key_to_effect([*OURS, '--play', *words.split()], size, 5, 0.9):.2f} s" for size in SIZES)]
+        [name, *(f"{key_to_effect([*OURS, '--play', *words.split()], size, 3, 0.6):.2f} s" for size in SIZES)]
         for name, words in cases.items()
     ]
-    return ["Longest wait for a key at 32 kB/s", *(f"{width}×{height}" for width, height in SIZES)], rows
+    return ["Longest wait for a key at 32 kB/s", *SIZE_NAMES], rows
 
 
 def long_runs():
     rows = []
     cases = {
-        "gradient descent": "--kappa 1e7 --method gd",
-        "RMSProp": "--basis raw --method rmsprop --alpha 0.01",
+        "gradient descent, at step 1e7": ("--kappa 1e7 --method gd", 10_000_000),
+        "RMSProp, at step 3e6": ("--basis raw --method rmsprop --alpha 0.01 --tol 0", 3_000_000),
     }
-    for name, words in cases.items():
+    for name, (words, far) in cases.items():
         costs = []
-        for step in (1000, 10_000_000):
+        for step in (1000, far):
             with Metered([*OURS, *words.split(), "--max-steps", "1e8", "--step", str(step)]) as app:
                 app.wait_until(lambda: f"step {step}  paused" in app.text, 300)  # noqa: B023
                 app.emulate = False
                 app.send(" ")
-                app.run_for(1)
-                costs.append(min((app.cost(lambda: app.run_for(2)) for _ in range(5)), key=itemgetter("ms")))
+                app.run_for(0.5)
+                costs.append(min((app.cost(lambda: app.run_for(1)) for _ in range(4)), key=itemgetter("ms")))
         rows.append([name, *(f"{costs[1][key] / costs[0][key]:.2f}×" for key in ("ms", "memory"))])
-    return ["After ten million steps, over a thousand", "CPU a frame", "Memory"], rows
+    return ["Against the same run at step 1000", "CPU a frame", "Memory"], rows
 
 
 def paused():
     with started(OURS) as app:
-        cost = app.cost(lambda: app.run_for(5))
-    return ["Paused for 5 s", "Bytes", "Share of a core"], [
+        app.settle()
+        cost = app.cost(lambda: app.run_for(3))
+    return ["Paused for 3 s", "Bytes", "Share of a core"], [
         ["", f"{cost['bytes']:.0f}", f"{cost['core']:.2%}"]
     ]
 
 
 def responses():
-    cases = [
-        "",
-        "--degree 15",
-        "--kappa 1e12",
-        "--kappa 1e6 --dim 500",
-        "--problem network --width 80",
-        EVERYTHING,
-    ]
+    cases = ["--degree 15", "--kappa 1e12", "--kappa 1e6 --dim 500", "--problem network --width 80"]
+    named = {"default": "", **{f"`{words}`": words for words in cases}, "45 runs: 9 methods in 5 bases": MANY}
     rows = []
-    for words in cases:
+    for name, words in named.items():
         with started([*OURS, *words.split()]) as app:
-            while app.cost(lambda: app.run_for(0.3))["core"] > 0.05:
-                pass
-            row = [
-                "45 runs: every method in every basis"
-                if words == EVERYTHING
-                else f"`{words}`"
-                if words
-                else "default"
-            ]
-            for keys in (
-                ["g777\r", "g5\r", "g9000\r", ","],
-                ["right", "left", "left", "right"],
-                ["\t", "left", "left"],
-            ):
+            app.settle()
 
-                def press(keys=keys):
-                    for key in keys:
-                        app.send(key)
-                        while app.cost(lambda: app.run_for(0.2))["core"] > 0.05:
-                            pass
+            def slowest(*keys):
+                before = len(app.read()["responses"])
+                for key in keys:
+                    app.send(key)
+                    app.run_for(0.3)
+                return f"{max(app.read()['responses'][before:]) * 1e3:.0f} ms"
 
-                row.append(f"{max(app.cost(press)['responses']) * 1e3:.0f} ms")
-        rows.append(row)
+            jump, kappa = slowest("g777\r", "g5\r", "g9000\r"), slowest("right", "left", "left")
+            rows.append([name, jump, kappa, slowest("\t", "left", "left")])
     return ["Slowest response", "Jump", "Move κ (or depth)", "Move α"], rows
+
+
+def never_frozen():
+    rows = []
+    with tempfile.TemporaryDirectory() as folder:
+        table = Path(folder) / "wide.csv"
+        names = ",".join([*(f"x{index}" for index in range(999)), "y"])
+        values = np.random.default_rng(0).normal(size=(2000, 1000))
+        np.savetxt(table, values, "%.3f", ",", header=names, comments="")
+        cases = {
+            "`--points 1e7 --degree 30`": ["--points", "1e7", "--degree", "30"],
+            "a 2000 × 1000 table": ["--data", table],
+        }
+        for name, words in cases.items():
+            with started([*OURS, *words]) as app:
+                for _ in range(60):
+                    app.send("right")
+                    app.run_for(1 / 30)
+                status = Path(f"/proc/{app.process.pid}/status").read_text()
+                peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+                began = time.perf_counter()
+                app.send("q")
+                app.wait_until(lambda: app.process.poll() is not None)
+                rows.append([name, f"{time.perf_counter() - began:.2f} s", f"{peak / 1000:.0f} MB"])
+    return ["After holding an arrow for 2 s", "From q to exit", "Peak memory"], rows
