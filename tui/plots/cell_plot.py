@@ -47,7 +47,7 @@ class CellPlot:
         rows = height if bare else height - 1 - ruled
         self.y = scale_for(y, max(rows, 2), True, flush)
         y_ticks = tuple((at, self._spelt(label)) for at, label in self.y.ticks)
-        self.left = 0 if bare else 1 + max((len(label) for _, label in y_ticks), default=1)
+        self.left = 0 if bare else 1 + max([1, *(len(label) for _, label in y_ticks)])
         self.x = scale_for(x, max(width - self.left, 2), False, flush)
         self.width, self.height = width - self.left, rows
         self.fits = self.width >= 4 and rows >= 2
@@ -152,6 +152,10 @@ class CellPlot:
         frame = self.width, self.height, x_ticks, y_ticks, ruled
         lines = [self._dots(curve.x, curve.y) for curve in curves]
         codes = chart(*frame, lines) if lines and not still.look.ascii_only else empty_chart(*frame)
+        if still.look.ascii_only:
+            codes = np.select(
+                [codes < 128, codes == ord("─"), codes == ord("│")], [codes, *encode("-|", True)], ord("+")
+            )
         drawn = (codes != BLANK) & (codes != dots.BRAILLE)
         still.codes[drawn], still.taken[drawn], still.front[drawn] = codes[drawn], 1, ink(Role.MUTED)
         still.front[:-1, self.left - 1] = still.front[self.height : -1, self.left :] = ink(Role.FAINT)
@@ -160,7 +164,11 @@ class CellPlot:
             layer = dots.Layer(
                 canvas, [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
             )
+            canvas.front[:] = GROUND
             layer.draw(canvas) if still.look.ascii_only else layer.colour(canvas)
+            # plotext's lines may round into the next cell.
+            for shift, axis in product((1, -1), (0, 1)):
+                np.copyto(canvas.front, np.roll(canvas.front, shift, axis), where=canvas.front == GROUND)
 
     def _draw_guide(self, canvas: Canvas, guide: Guide) -> Label:
         level = guide.axis == "y"
@@ -199,7 +207,7 @@ class CellPlot:
             tops, widths = np.zeros(self.width), np.maximum(np.floor(rights - lefts), 1)
             starts = np.floor((lefts + rights - widths) / 2 + 0.5)
             for start, end, top in zip(starts, starts + widths, self.y.place(bars.y), strict=True):
-                columns = slice(max(int(start), 0), max(int(end), 0))
+                columns = (start <= np.arange(self.width)) & (np.arange(self.width) < end)
                 tops[columns] = np.fmax(tops[columns], top)
             eighths = np.clip(8 * (tops - np.arange(self.height)[::-1, None]), 0, 8).round().astype(int)
             cells = np.nonzero(eighths)

@@ -21,6 +21,8 @@ sys.modules.setdefault("plotext._doc.doc", ModuleType("doc")).__dict__.setdefaul
 
 import plotext  # noqa: E402
 
+_NO_LABEL = "`"  # plotext fails on a blank one, and makes up ticks of its own if it is given none
+
 
 def chart(
     width: int, height: int, x: Ticks, y: Ticks, ruled: bool, curves: Sequence[tuple[Floats, Floats]] = ()
@@ -29,13 +31,13 @@ def chart(
 
     The x axis has numbers, and a line if it is `ruled`. The curves are in dots from the canvas's top left.
     """
-    figure, margin = plotext.figure, max((len(label) for _, label in y), default=1)
+    figure, margin = plotext.figure, max([1, *(len(label) for _, label in y)])
     size = width + margin + 1, height + 1 + ruled
     plotext.terminal.limit(False, False)
     figure.clear.data()
     figure.plot_size(*size).theme("colorless").axes(False, side=1).axes(ruled, axis="x", side=0)
-    for name, length, ticks in (("x", width, x), ("y", height, y)):
-        ticks = ticks or ((0.5, " "),)
+    for name, length, given in (("x", width, x), ("y", height, y)):
+        ticks = [(place, label.strip() or _NO_LABEL) for place, label in given or ((0.5, ""),)]
         places = [min(max(place, 0.01), length - 0.01) for place, _ in ticks]
         labels = [label.rjust(margin) if name == "y" else label for _, label in ticks]
         figure.ruler(name).lim(0, length).alignment(lim="edge").ticks(places, labels)
@@ -48,7 +50,7 @@ def chart(
                 across, down = (np.append(ends[0, piece[0]], ends[1, piece]) for ends in (xs, ys))
                 signal = figure.signal((across / 2).tolist(), (height - down / 4).tolist(), marker="braille")
                 figure.draw(signal.lines().density("full"))
-    text = plotext.uncolorize(figure.build().string()).replace("\n", "")
+    text = plotext.uncolorize(figure.build().string()).replace("\n", "").replace(_NO_LABEL, " ")
     return np.frombuffer(text.encode("utf-32-le"), np.uint32).reshape(size[::-1])
 
 

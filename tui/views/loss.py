@@ -25,9 +25,10 @@ def draw(frame: Frame, room: Room) -> tuple[Plot]:
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
     y = replace(span, low=span.low * below)
     x, measure = step_axis(frame), frame.followed.run.measure
+    under_way = frame.step > 0  # before that, all the names would crowd one point
     few = len(frame.entries) <= _MOST_LABELS
     heads = tuple(
-        _head(frame, entry, x, span, named=few or entry is frame.followed)
+        _head(frame, entry, x, span, named=entry.pinned or (under_way and (few or entry is frame.followed)))
         for entry in sorted(frame.entries, key=lambda entry: entry is not frame.followed)
     )
     return (Plot((Span(measure[0].upper() + measure[1:], Role.STRONG),), x, y, still, heads, frame.step),)

@@ -49,7 +49,9 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     pictures = []
     for entries in surfaces:
         followed = frame.followed if frame.followed in entries else None
-        valley = _valley(entries, tuple(extent(entry.run) for entry in entries), followed, each, start)
+        valley = _valley(
+            entries, tuple(extent(entry.run) for entry in entries), followed, each, start, frame.fine
+        )
         pictures.append(valley.at(frame.step, longest, frame.hide_answers))
     return tuple(pictures)
 
@@ -74,10 +76,17 @@ class Valley:
     """One surface and the runs on it. `start` is the option's value, or None where it cannot be set."""
 
     def __init__(
-        self, entries: Entries, extents: tuple[int, ...], followed: Entry | None, room: Room, start: object
+        self,
+        entries: Entries,
+        extents: tuple[int, ...],
+        followed: Entry | None,
+        room: Room,
+        start: object,
+        fine: bool,
     ) -> None:
         self._entries, self._lead, self._room = entries, followed or entries[0], room
         self._followed, self._clickable = followed is not None, start is not None
+        self._fine = fine
         self._objective, plane = self._lead.run.objective, self._lead.run.objective.plane
         assert plane is not None
         self._plane = plane
@@ -158,7 +167,7 @@ class Valley:
     def _backdrop(self, zoom: float) -> tuple[Window, Plot]:
         window, plane = self._window.zoomed(zoom), self._plane
         x, y = window.axes(plane.labels)
-        trails = [trail_of(entry, window) for entry in self._entries[::-1]]
+        trails = [trail_of(entry, window, self._fine) for entry in self._entries[::-1]]
         marks: list[Mark] = [shading_of(self._objective, window), *trails]
         marks.append(Marker(x.high, y.low, Role.TEXT, label=self._notes(zoom)))
         if plane.minimum:
@@ -177,7 +186,7 @@ class Valley:
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
         for way, times in zip(ways, (1 / stretch, stretch), strict=True):
             if times > 1 + 1e-6:
-                words = f"{way if worded else way[0]} stretched " if self._roomy else way[0]
+                words = f"{way if worded else way[0]} stretched " if self._roomy or self._fine else way[0]
                 notes.append(f"{words}×{number(times)}")
             elif worded:
                 notes.append(way)

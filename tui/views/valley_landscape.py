@@ -50,19 +50,18 @@ def _interpolated(xs: Floats, ys: Floats, grid: Floats) -> Callable[[Floats, Flo
     return between
 
 
-def trail_of(entry: Entry, window: Window) -> Trail:
+def trail_of(entry: Entry, window: Window, fine: bool) -> Trail:
     drawn = samples(entry.run)
     drawn = drawn.take(np.isfinite(drawn.x + drawn.y) | (drawn.steps == 0))
     cloud_from = hovers_from(entry.run) if entry.run.recipe.batch_size else None
     way = drawn if cloud_from is None else drawn.take(drawn.steps <= cloud_from)
-    way = way.take(np.array(window.corners(way.steps, way.x, way.y)))
+    way = way.take(np.array(window.corners(way.steps, way.x, way.y, 8 if fine else 1)))
     if cloud_from is not None:
         # So few dots that the landscape shows through them.
         cloud = impartial(drawn)
         later = np.flatnonzero(cloud.steps > cloud_from)
-        way = way.join(
-            [way, cloud.take(later[:: 1 + 2 * len(later) // (window.room.width * window.room.height)])]
-        )
+        most = window.room.width * window.room.height * (4 if fine else 0.5)
+        way = way.join([way, cloud.take(later[:: 1 + int(len(later) / most)])])
     # All of a pinned run's steps lie in the past.
     past = int(way.steps[-1]) if entry.pinned else 0
     steps = (way.steps - past).astype(float)

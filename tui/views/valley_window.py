@@ -58,7 +58,7 @@ class Window:
         sides = -across / self.column, across / (self.room.width - self.column)
         return np.maximum.reduce([*sides, -up / self.row, up / (self.room.height - self.row)])
 
-    def corners(self, steps: Ints, x: Floats, y: Floats) -> list[int]:
+    def corners(self, steps: Ints, x: Floats, y: Floats, fineness: int) -> list[int]:
         """Which of a run's steps to join, so that a bounce shows as a zigzag and not as a solid wedge.
 
         They are odd and even in turn, and as far apart as the eye needs. Long steps are all kept.
@@ -71,7 +71,7 @@ class Window:
         even, odd = (np.array([np.interp(steps, steps[side], row[side]) for row in dots]) for side in sides)
         moved = np.hypot(*np.diff(even + odd)) / 2 + np.hypot(*np.diff(even - odd)) / 16
         headway = np.append(0, moved.cumsum())
-        spacing = max(3.2 + self.room.height / 16, headway[-1] / _MOST_CORNERS)
+        spacing = max(3.2 + self.room.height / 16, headway[-1] / _MOST_CORNERS) / fineness
         kept, by_side = [0, 1], [headway[side] for side in sides]
         while True:
             parity = 1 - steps[kept[-1]] % 2
