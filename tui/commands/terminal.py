@@ -49,8 +49,8 @@ def run_app(session: Session, make_screen: "Callable[[Session], RaceScreen] | No
     if threading.current_thread() is not threading.main_thread():
         raise InputError("The app handles signals, so it must be opened from the main thread.")
     session.advance(_FIRST_LOOK)
-    # Textual's own clock then never holds back a frame of ours.
-    os.environ.setdefault("TEXTUAL_FPS", "240")
+    # Textual paints by a clock of its own, which merges frames unless it runs a little faster.
+    os.environ.setdefault("TEXTUAL_FPS", str(round(1.2 * max(60, session.display.fps))))
     with importing():  # Textual and plotext, which no other command should wait for
         from condtui.tui.app import CondtuiApp
 

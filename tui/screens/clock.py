@@ -39,7 +39,7 @@ class FrameClock:
 
     async def _run(self, app: App[None]) -> None:
         session = self._session
-        last = drawn = perf_counter()
+        last = drawn = next_frame = perf_counter()
         was_playing = False
         while True:
             now, head = perf_counter(), session.playhead
@@ -65,12 +65,14 @@ class FrameClock:
             if not (was_playing or session.busy or self._woken.is_set()):
                 self.idle = True
                 await self._woken.wait()
+            # Frames keep to a beat, so that one that is late does not delay the rest.
+            period = 1 / session.display.fps
+            next_frame = max(min(next_frame, now), now - period / 2) + period
             # While someone waits for a jump, the only rest is to let keys in.
-            await self._rest_until(now if head.jumping else now + 1 / session.display.fps)
+            await self._rest_until(now if head.jumping else next_frame)
 
     async def _rest_until(self, time: float) -> None:
-        # Timers round up to the millisecond.
-        await asyncio.sleep(min(max(time - perf_counter() - 0.0006, 0.0005), _LEAST_GAP))
+        await asyncio.sleep(min(max(time - perf_counter(), 0.0005), _LEAST_GAP))
         if (left := time - perf_counter()) > 0.005:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._woken.wait(), left)

@@ -7,7 +7,6 @@ from typing import ClassVar
 from textual import getters, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widgets import Collapsible, Footer, Static, Tabs
 
@@ -32,7 +31,7 @@ from condtui.tui.widgets.counts import Counts
 from condtui.tui.widgets.pane import PaneView
 from condtui.tui.widgets.readout import spelled
 from condtui.tui.widgets.slider import OptionsChanged, Slider
-from condtui.tui.widgets.stage import Stage
+from condtui.tui.widgets.stage import Row, Stage
 from condtui.tui.widgets.status_bar import StatusBar
 from condtui.tui.widgets.view_tabs import ViewTabs
 
@@ -44,6 +43,7 @@ class RaceScreen(Screen[None]):
     """An action only changes the session. `update_layout` follows every one, and then a frame is drawn."""
 
     AUTO_FOCUS = ""
+    BLANK = True
     BINDINGS: ClassVar[list[BindingType]] = RACE_KEYS
 
     status = getters.query_one(StatusBar)
@@ -63,9 +63,9 @@ class RaceScreen(Screen[None]):
         self._arranging = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
-        yield StatusBar()
         yield ViewTabs()
-        with Horizontal(id="main"):
+        yield StatusBar()
+        with Row(id="main"):
             yield Controls()
             yield Stage()
         yield Counts()
@@ -74,6 +74,7 @@ class RaceScreen(Screen[None]):
 
     async def on_mount(self) -> None:
         await self.mount(Static(id="too-small"))
+        self.controls.fold_for(self.app.size.height)
         await self.update_layout()
         self.run_worker(self.clock.run(self.app))
 
@@ -98,7 +99,7 @@ class RaceScreen(Screen[None]):
             self.set_class(session.display.details, "-details")
             self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
             self.counts.most_rows = max(3, self.app.size.height // (4 if session.display.details else 7))
-            self.tabs.show(session.settings, session.display.view)
+            self.tabs.set_view(session.settings, session.display.view)
             await self.stage.set_rows(self.pane_rows())
             controls.display = self.controls_called or not self.tucks_controls()
             controls.set_class(controls.unfolded, "-unfolded")
@@ -180,6 +181,7 @@ class RaceScreen(Screen[None]):
         await self.update_layout()
 
     async def on_resize(self) -> None:
+        self.commentary.fit_again()
         (width, height), notice = self.app.size, self.query_one("#too-small", Static)
         notice.display = width < _SMALLEST[0] or height < _SMALLEST[1]
         if notice.display:
@@ -222,17 +224,17 @@ class RaceScreen(Screen[None]):
 
     def action_put_away(self) -> None:
         self.controls_called = self._alpha_called = False
-        for fold in self.controls.folds.values():
-            fold.collapsed = True
+        self.controls.fold_for(self.app.size.height)
         self.set_focus(None)
 
     async def action_visit(self, section: str) -> None:
         fold = self.controls.folds[section]
         leaving = self.controls.display and not fold.collapsed and fold.has_focus_within
         self.action_put_away()
-        self.controls_called, fold.collapsed = True, leaving
-        await self.update_layout()
+        self.controls_called = True
         if not leaving:
+            fold.collapsed = False
+            await self.update_layout()
             self.set_focus(self.controls.first_in(section))
 
     def action_tune(self) -> None:
@@ -260,6 +262,7 @@ class RaceScreen(Screen[None]):
 
     def action_details(self) -> None:
         self.session.show(details=not self.session.display.details)
+        self.commentary.fit_again()
 
     def action_follow(self, way: int) -> None:
         if self.session.race and len(self.session.race.racing) == 1:

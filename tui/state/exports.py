@@ -56,11 +56,13 @@ def save_view(session: Session, rows: Arrangement, path: Path, overwrite: bool) 
 
 
 def save_trace(session: Session, path: Path, overwrite: bool) -> Iterator[str]:
+    share = 0.0
+
     def report(done: float, total: float | None) -> None:
         nonlocal share
         share = done / (total or 1)
 
-    share, runs = 0.0, race(session.settings, session.race.runs if session.race else ())
+    runs = race(session.settings, session.race.runs if session.race else ())
     with whole_file(path, overwrite) as file:
         for run in runs:
             for _ in run.finishing():

@@ -37,7 +37,7 @@ class Race:
                 own = label if label and len(entries) == 1 else f"{label or 'pinned'} {entry.label}"
                 if entry.run not in self.runs:
                     pinned[entry.run] = replace(entry, label=own, pinned=True)
-        self.entries = (*self.racing, *pinned.values())
+        self.entries: tuple[Entry, ...] = (*self.racing, *pinned.values())
         self.remarks, self.units = remarks(settings), units_of(settings)
         fit = self.runs[0].objective.fit
         self.columns = tuple(fit.design.features) if fit and OPTIONS["units"] in settings.controls else ()

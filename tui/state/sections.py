@@ -86,7 +86,7 @@ def _bases(settings: Settings) -> Ticks:
             return changes | {"kappa": None}
         return changes | {"kappa": _FIRST_CUSTOM_KAPPA, "follow": "custom"}
 
-    return Ticks("basis", "basis", "", toggle, tuple(settings.bases), settings.basis)
+    return Ticks("basis", settings.definition.basis_noun, "", toggle, tuple(settings.bases), settings.basis)
 
 
 def _methods(settings: Settings) -> Ticks:

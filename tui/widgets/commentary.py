@@ -20,7 +20,7 @@ _READING_TIME = 0.4  # seconds for which words stay while things move
 
 
 class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
-    detailed = var(False, toggle_class="-detailed")
+    detailed = var(False)
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,6 +30,13 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
     def compose(self) -> ComposeResult:
         for part in ("sentence", "verdict", "remarks"):
             yield Static(id=part)
+
+    def on_resize(self) -> None:
+        """It grows with its words but does not shrink, or the stage would jump as they change."""
+        self.styles.min_height = self.size.height
+
+    def fit_again(self) -> None:
+        self.styles.min_height = None
 
     def show(self, frame: Frame, remarks: Sequence[str], moving: bool) -> None:
         entry, run = frame.followed, frame.followed.run

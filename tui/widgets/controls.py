@@ -78,6 +78,10 @@ class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
         for name, group in self._groups.items():
             await group.show([] if self.folds[name].collapsed else sections[name])
 
+    def fold_for(self, height: int) -> None:
+        """Leave open only what a screen this tall has room for."""
+        self.folds["methods"].collapsed, self.folds["options"].collapsed = height < 44, height < 54
+
     def first_in(self, section: str) -> Widget | None:
         """Where the focus goes: for the main controls, to their first slider."""
         if section == "main":
@@ -88,6 +92,13 @@ class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
         reached = self.screen.focus_next() if way > 0 else self.screen.focus_previous()
         if isinstance(reached, TickList):
             reached.highlighted = 0 if way > 0 else reached.option_count - 1
+
+    def on_collapsible_expanded(self, event: Collapsible.Expanded) -> None:
+        self.call_after_refresh(self.call_after_refresh, self._reveal, event.collapsible)
+
+    def _reveal(self, fold: Collapsible) -> None:
+        if fold.has_focus_within:
+            self.scroll_to_widget(fold, animate=False, top=True)
 
     def on_selection_list_selection_highlighted(self, event: TickList.SelectionHighlighted[str]) -> None:
         ticks = event.selection_list

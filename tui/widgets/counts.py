@@ -38,14 +38,25 @@ class Counts(Readout):
     def __init__(self) -> None:
         super().__init__()
         self._places: list[tuple[Region, Entry]] = []
+        self._made_for: object = None
+        self._text: list[Line] = []  # all but the bars, which alone change from step to step
+        self._bar_room = 0
 
     def show(self, frame: Frame) -> None:
-        self._places = []
-        self.set_lines(self._table(frame) if self.detailed else self._list(frame))
+        endings = [(entry.run.ending, entry.run.over_by(frame.step)) for entry in frame.entries]
+        shape = self.width, self.detailed, self.most_rows, frame.hide_answers, frame.logarithmic
+        if (made_for := (frame.entries, frame.followed, endings, shape)) != self._made_for:
+            self._made_for, self._bar_room = made_for, 0
+            self._text = self._table(frame) if self.detailed else self._list(frame)
+        lines = list(self._text)
+        if self._bar_room:
+            for region, entry in self._places:
+                lines[region.y] = (*lines[region.y], *_bar(frame, entry, self._bar_room))
+        self.set_lines(lines)
 
     def on_click(self, event: events.Click) -> None:
         for region, entry in self._places:
-            if event.get_content_offset_capture(self) in region:
+            if region.contains(*event.get_content_offset_capture(self)):
                 self.post_message(self.Chosen(entry))
 
     async def on_mouse_scroll_down(self) -> None:
@@ -64,7 +75,7 @@ class Counts(Readout):
             if entry.run.work_text and entry.run.ending and not frame.hide_answers:
                 spans.append(Span(f"({entry.run.work_text})", Role.MUTED))
             width = self.measure(*(span.text for span in spans))
-            if rows[-1] and x + width > self.size.width:
+            if rows[-1] and x + width > self.width:
                 rows.append([])
                 x = indent
             rows[-1].append((Region(x, (len(rows) - 1) % self.most_rows, width, 1), entry, spans))
@@ -96,7 +107,7 @@ class Counts(Readout):
             heading: 2 + max(self.measure(heading), *(self.measure(cell.text) for cell in cells))
             for heading, cells, _ in columns
         }
-        room = self.size.width - max(used)
+        room = self.width - max(used)
         while len(columns) > 1 and sum(widths[column.heading] for column in columns) > room:
             columns.remove(max(columns, key=lambda column: column.spare))
         for heading, cells, _ in columns:
@@ -105,9 +116,8 @@ class Counts(Readout):
                 line.append(Span(" " * (widths[heading] - self.measure(text)) + text, colour))
         if room > _LEAST_BAR and not frame.hide_answers and all(entry.run.ending for entry in everyone):
             lines[0].append(Span("   log scale" if frame.logarithmic else "   to scale", Role.MUTED))
-            for line, entry in zip(lines[1:], entries, strict=True):
-                line += _bar(frame, entry, room - 3)
-        self._places = [(Region(0, y, self.size.width, 1), entry) for y, entry in enumerate(entries, 1)]
+            self._bar_room = room - 3
+        self._places = [(Region(0, y, self.width, 1), entry) for y, entry in enumerate(entries, 1)]
         return list(lines)
 
 

@@ -27,8 +27,9 @@ class TickList(SelectionList[str], inherit_bindings=False):
 
     def __init__(self, ticks: Ticks) -> None:
         rows = ((Content(name), name, name in ticks.ticked) for name in ticks.choices)
-        super().__init__(*rows, id=ticks.key, compact=True)
+        super().__init__(*rows, id=ticks.key)
         self.ticks, self.highlighted = ticks, 0
+        self.border_title = ticks.label
 
     def show(self, ticks: Ticks) -> None:
         self.ticks = ticks

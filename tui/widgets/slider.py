@@ -48,7 +48,8 @@ class Slider(Readout, can_focus=True):
     def on_mount(self) -> None:
         self._draw()
 
-    def on_resize(self) -> None:
+    def on_readout_resized(self, message: Readout.Resized) -> None:
+        message.stop()
         self._draw()
 
     def watch_has_focus(self, _has_focus: bool) -> None:
@@ -76,7 +77,7 @@ class Slider(Readout, can_focus=True):
         self.release_mouse()
 
     def on_click(self, event: events.Click) -> None:
-        if event.y == 0 and event.x >= self.size.width - max(self.measure(self.scale.text), _VALUE - 1):
+        if event.y == 0 and event.x >= self.width - max(self.measure(self.scale.text), _VALUE - 1):
             self.action_type()
 
     def _ask(self, changes: Changes) -> None:
@@ -87,7 +88,7 @@ class Slider(Readout, can_focus=True):
     def _track(self) -> tuple[int, int]:
         """Its first cell, and how many it has."""
         first, after = (1 + _LABEL, _VALUE) if self._inline else (1, 0)
-        return first, max(3, self.size.width - first - after)
+        return first, max(3, self.width - first - after)
 
     def _draw(self) -> None:
         scale = self.scale
@@ -98,7 +99,7 @@ class Slider(Readout, can_focus=True):
         ]
         if beside:
             left += self._groove()
-        room = self.size.width - self.measure(*(span.text for span in left)) - 1
+        room = self.width - self.measure(*(span.text for span in left)) - 1
         lines = [
             self.spread(
                 left, [Span(self.clipped(scale.text, room), Role.MUTED if scale.idle else Role.STRONG)]

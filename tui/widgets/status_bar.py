@@ -32,7 +32,7 @@ class StatusBar(Readout):
             right.insert(0, Span(f"{head.speed_text}  ", Role.MUTED))
         # The stopping rule always shows; the title gives way.
         rule = f" · {settings.rule_text}"
-        room = self.size.width - self.measure(rule, *(span.text for span in right)) - 1
+        room = self.width - self.measure(rule, *(span.text for span in right)) - 1
         title = self.clipped(settings.title, room)
         self.set_lines([self.spread([Span(title), Span(rule, Role.MUTED)], right)])
 

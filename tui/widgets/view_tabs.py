@@ -11,7 +11,7 @@ class ViewTabs(Tabs, can_focus=False):
         super().__init__(*(Tab(f"[$accent]{key}[/] {name}", id=name) for key, name in enumerate(VIEWS, 1)))
         self._views: list[str] = []
 
-    def show(self, settings: Settings, view: str) -> None:
+    def set_view(self, settings: Settings, view: str) -> None:
         if (views := views_for(settings)) != self._views:
             self._views = views
             for tab in self.query(Tab):
