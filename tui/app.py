@@ -16,9 +16,11 @@ from textual.theme import Theme
 
 from condtui.core.errors import InputError
 from condtui.tui.driver import driver_class
+from condtui.tui.screens.dialogs import tell
 from condtui.tui.screens.help import described
 from condtui.tui.screens.race import RaceScreen
 from condtui.tui.state.session import Session
+from condtui.tui.views.views import VIEWS, views_for
 from condtui.tui.widgets.readout import spelled
 
 
@@ -55,7 +57,6 @@ class CondtuiApp(App[Any]):
     TITLE = "condtui"
     CSS_PATH = "app.tcss"
     ALLOW_SELECT = False
-    NOTIFICATION_TIMEOUT = 4
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+p", "command_palette", show=False, priority=True, tooltip="search the commands"),
         Binding("ctrl+z", "suspend_process", show=False, priority=True, tooltip="suspend, until fg"),
@@ -105,7 +106,7 @@ class CondtuiApp(App[Any]):
         try:
             handled = await super().run_action(action, default_namespace, namespaces)
         except InputError as error:
-            self.notify(spelled(screen, str(error)), severity="error", markup=False)
+            tell(screen, str(error), failed=True)
             handled = True
         own = default_namespace is screen or str(action).startswith("screen.")
         if own and isinstance(screen, RaceScreen):
@@ -113,8 +114,9 @@ class CondtuiApp(App[Any]):
         return handled
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        absent = {f"view('{name}')" for name in VIEWS.keys() - views_for(self.session.settings)}
         for binding in described(screen):
-            if not binding.key_display and binding.action != "command_palette":
+            if binding.action not in {*absent, "command_palette", "call_controls", "put_away", "tab(1)"}:
                 title, key = binding.tooltip[0].upper() + binding.tooltip[1:], binding.key.split(",")[0]
                 shown = self.get_key_display(binding.with_key(key))
                 yield SystemCommand(spelled(screen, title), f"key: {shown}", partial(self.simulate_key, key))

@@ -7,12 +7,20 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup, VerticalScroll
+from textual.notifications import SeverityLevel
 from textual.screen import ModalScreen
 from textual.widget import Widget
 from textual.widgets import Footer, Input, Label
 
 from condtui.core.errors import InputError
 from condtui.tui.widgets.readout import spelled
+
+
+def tell(widget: Widget, text: str, failed: bool = False) -> None:
+    """A message over the footer, in place of any earlier one."""
+    widget.app.clear_notifications()
+    severity: SeverityLevel = "error" if failed else "information"
+    widget.notify(spelled(widget, text), severity=severity, timeout=3 + len(text) / 25, markup=False)
 
 
 class Prompt(ModalScreen[bool]):

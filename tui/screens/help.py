@@ -29,6 +29,13 @@ _WORDS = (
     ("forecast", "steps for this start, worked out without running; ≈ where rounding shows"),
     ("textbook", "steps from the rate alone, as if the start were the worst"),
 )
+_PICTURES = (
+    ("valley", "the loss along the flattest and steepest directions; a click sets the start"),
+    ("↕×3", "the steep axis is drawn three times as long, so that the bounces show"),
+    ("zoom ×10", "the valley has closed in on a slow run"),
+    ("✓", "the playhead has reached this run's count"),
+    ("┃", "on the α control, where the followed run begins to diverge"),
+)
 
 
 def described(screen: Screen[None]) -> list[Binding]:
@@ -52,6 +59,7 @@ def help_page(screen: Screen[None], remarks: Sequence[str]) -> Page:
 
     parts = [Static(spelled(screen, _IDEA)), *section("Words", _WORDS)]
     parts += section("Keys", ((shown(binding), binding.tooltip) for binding in described(screen)))
+    parts += section("Pictures", _PICTURES)
     if remarks:
         parts += [Static("This problem", classes="heading")]
         parts += [Static(spelled(screen, remark), markup=False) for remark in remarks]

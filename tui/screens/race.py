@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from typing import ClassVar
 
-from textual import getters, on
+from textual import events, getters, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
@@ -15,7 +15,7 @@ from condtui.core.options.values import StepSize
 from condtui.core.runs import END
 from condtui.tui.plots.description import Changes
 from condtui.tui.screens.clock import FrameClock
-from condtui.tui.screens.dialogs import Page, Prompt
+from condtui.tui.screens.dialogs import Page, Prompt, tell
 from condtui.tui.screens.help import help_page
 from condtui.tui.screens.keys import RACE_KEYS
 from condtui.tui.screens.saving import ask_to_save
@@ -29,7 +29,6 @@ from condtui.tui.widgets.commentary import Commentary
 from condtui.tui.widgets.controls import Controls
 from condtui.tui.widgets.counts import Counts
 from condtui.tui.widgets.pane import PaneView
-from condtui.tui.widgets.readout import spelled
 from condtui.tui.widgets.slider import OptionsChanged, Slider
 from condtui.tui.widgets.stage import Row, Stage
 from condtui.tui.widgets.status_bar import StatusBar
@@ -98,7 +97,7 @@ class RaceScreen(Screen[None]):
             self.set_class(self.roomy, "-roomy")
             self.set_class(session.display.details, "-details")
             self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
-            self.counts.most_rows = max(3, self.app.size.height // (4 if session.display.details else 7))
+            self.counts.most_rows = max(4, self.app.size.height // (4 if session.display.details else 7))
             self.tabs.set_view(session.settings, session.display.view)
             await self.stage.set_rows(self.pane_rows())
             controls.display = self.controls_called or not self.tucks_controls()
@@ -121,7 +120,7 @@ class RaceScreen(Screen[None]):
 
     async def _show_frame(self, frame: Frame) -> None:
         for text, failed in self.session.take_notices():
-            self.notify(spelled(self, text), severity="error" if failed else "information", markup=False)
+            tell(self, text, failed)
             await self.update_layout()
         self.draw(frame)
         if (facts := RunFacts.of(self.session)) != self._facts:
@@ -156,7 +155,7 @@ class RaceScreen(Screen[None]):
         try:
             self.session.change(**message.changes)
         except InputError as error:
-            self.notify(spelled(self, str(error)), severity="error", markup=False)
+            tell(self, str(error), failed=True)
         await self.update_layout()
 
     async def on_slider_typing(self, message: Slider.Typing) -> None:
@@ -177,7 +176,8 @@ class RaceScreen(Screen[None]):
 
     @on(Collapsible.Expanded)
     @on(Collapsible.Collapsed)
-    async def on_screen_resume(self) -> None:
+    @on(events.ScreenResume)
+    async def _catch_up(self) -> None:
         await self.update_layout()
 
     async def on_resize(self) -> None:
@@ -274,12 +274,13 @@ class RaceScreen(Screen[None]):
         was = self.session.playhead.geometric if chosen is None else chosen
         self.session.show(log_steps=not was, linear_steps=was)
         if "loss" not in panes_in(self.stage.rows):
-            self.notify(f"The step axis is now {'linear' if was else 'logarithmic'}.")
+            tell(self, f"The step axis is now {'linear' if was else 'logarithmic'}.")
 
     def action_pin(self) -> None:
         pinned = self.session.toggle_pin()
-        self.notify(
-            "Pinned. Change something to compare; p twice clears the pins." if pinned else "Pins cleared."
+        tell(
+            self,
+            "Pinned. Change something to compare; p twice clears the pins." if pinned else "Pins cleared.",
         )
 
     def action_dark(self) -> None:

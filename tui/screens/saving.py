@@ -9,7 +9,7 @@ from textual.app import App
 from condtui.core.errors import InputError
 from condtui.core.names import shortened
 from condtui.tui.files import check_destination
-from condtui.tui.screens.dialogs import Confirm, Prompt
+from condtui.tui.screens.dialogs import Confirm, Prompt, tell
 from condtui.tui.state.exports import free_name
 from condtui.tui.state.session import Session
 
@@ -39,7 +39,7 @@ async def ask_to_save(
         if replace:
             session.job = job(chosen[0], True)
         else:
-            app.notify("Nothing was saved.")
+            tell(app.screen, "Nothing was saved.")
 
     async def named(_accepted: bool | None) -> None:
         if chosen and os.path.lexists(chosen[0]):

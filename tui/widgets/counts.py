@@ -65,38 +65,35 @@ class Counts(Readout):
     async def on_mouse_scroll_up(self) -> None:
         await self.run_action("screen.follow(-1)")
 
+    def _page(self, frame: Frame, size: int) -> Sequence[Entry]:
+        everyone = frame.entries
+        first = everyone.index(frame.followed) // size * size
+        return everyone[min(first, max(0, len(everyone) - size)) :][:size]
+
     def _list(self, frame: Frame) -> list[Line]:
-        """As many to a line as fit."""
-        indent = self.measure(heading := "steps")
-        rows: list[list[tuple[Region, Entry, Line]]] = [[]]
-        x, page = indent, 0
-        for entry in frame.entries:
-            spans = [Span(" "), *_name(frame, entry), Span(" "), _steps(frame, entry)]
-            if entry.run.work_text and entry.run.ending and not frame.hide_answers:
-                spans.append(Span(f"({entry.run.work_text})", Role.MUTED))
-            width = self.measure(*(span.text for span in spans))
-            if rows[-1] and x + width > self.width:
-                rows.append([])
-                x = indent
-            rows[-1].append((Region(x, (len(rows) - 1) % self.most_rows, width, 1), entry, spans))
-            x += width
-            if entry is frame.followed:
-                page = (len(rows) - 1) // self.most_rows
-        shown = rows[page * self.most_rows :][: self.most_rows]
-        shown += [[]] * (min(len(rows), self.most_rows) - len(shown))
-        self._places = [(region, entry) for row in shown for region, entry, _ in row]
-        margins = [heading, *[""] * len(shown)]
-        if len(self._places) < len(frame.entries):
-            margins[len(shown) - 1] = f"+{len(frame.entries) - len(self._places)}"
-        return [
-            [Span(margin.ljust(indent), Role.MUTED), *(span for _, _, spans in row for span in spans)]
-            for margin, row in zip(margins, shown, strict=False)
-        ]
+        """In as many columns as fit."""
+        cells = {entry: [*_name(frame, entry), Span(" "), *_count(frame, entry)] for entry in frame.entries}
+        sizes = [self.measure(*(span.text for span in cell)) + 1 for cell in cells.values()]
+        indent = len(heading := "steps ")
+        for across in range(min(len(sizes), 6), 0, -1):
+            widths = [max(sizes[column::across]) for column in range(across)]
+            if indent + sum(widths) <= self.width + 1:
+                break
+        entries = self._page(frame, across * self.most_rows)
+        hidden = len(cells) - len(entries)
+        lines = [[Span(" " * indent)] for _ in range(ceil(len(entries) / across))]
+        lines[-1] = [Span((f"+{hidden}" if hidden else "").ljust(indent), Role.MUTED)]
+        lines[0] = [Span(heading, Role.MUTED)]
+        self._places = []
+        for index, entry in enumerate(entries):
+            y, column = divmod(index, across)
+            gap = widths[column] - self.measure(*(span.text for span in cells[entry]))
+            lines[y] += [*cells[entry], Span(" " * gap)]
+            self._places.append((Region(indent + sum(widths[:column]), y, widths[column], 1), entry))
+        return list(lines)
 
     def _table(self, frame: Frame) -> list[Line]:
-        everyone, most = frame.entries, self.most_rows
-        first = min(everyone.index(frame.followed) // most * most, max(0, len(everyone) - most))
-        entries = everyone[first : first + most]
+        everyone, entries = frame.entries, self._page(frame, self.most_rows)
         heading = " run" if len(entries) == len(everyone) else f" {len(entries)} of {len(everyone)} runs (f)"
         lines = [[Span(heading, Role.MUTED)], *(_name(frame, entry) for entry in entries)]
         used = [self.measure(*(span.text for span in line)) for line in lines]
@@ -134,6 +131,19 @@ def _steps(frame: Frame, entry: Entry) -> Span:
         return Span(f"{run.settles_text}  ", Role.MUTED if entry.pinned else Role.BAD)
     arrived = run.settles_by is not None and frame.step_of(entry) >= run.settles_by
     return Span(run.settles_text + (" ✓" if arrived else "  "), Role.MUTED if entry.pinned else Role.STRONG)
+
+
+def _count(frame: Frame, entry: Entry) -> Line:
+    """With the work beside it, so that four Newton steps do not look free."""
+    steps, run = _steps(frame, entry), entry.run
+    if frame.hide_answers or not (run.ending and run.work_text):
+        return (steps,)
+    text = run.settles_text
+    return (
+        Span(text, steps.colour),
+        Span(f" ({run.work_text})", Role.MUTED),
+        steps._replace(text=steps.text[-2:]),
+    )
 
 
 def _columns(frame: Frame, entries: Sequence[Entry]) -> list[CountColumn]:
