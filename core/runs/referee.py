@@ -7,7 +7,7 @@ import numpy as np
 
 from condtui.core.arrays import Floats
 from condtui.core.runs.recipe import Status
-from condtui.core.runs.run import DIVERGED, Run
+from condtui.core.runs.run import DIVERGED, END, Run
 
 # Adaptive methods take bounded steps, so only a reading on its way to overflow means divergence.
 _OVERFLOWING = 1e200
@@ -64,7 +64,7 @@ class Referee:
         self.first: int | None = None  # at which it met the tolerance
         self.settled = 0  # the step after the last one outside the tolerance
         self.level: float | None = None
-        self._spans, self._span_end = [Span()], _FIRST_SPAN
+        self._spans, self._span_end = [Span()], _FIRST_SPAN if run.tol else END
         self._due: Status | None = None
 
     @property
