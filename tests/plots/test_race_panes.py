@@ -215,3 +215,22 @@ def test_the_directions_are_those_of_the_present_step():
     steepest = np.linalg.eigvalsh([[1330, 480], [480, 200]])[-1]
     assert f"λ {round(steepest, -1):.0f}" in pane_text("directions", rosenbrock)
     assert "λ 1000" in pane_text("directions", frame_of(problem="rosenbrock", method=["newton"]))
+
+
+@pytest.mark.parametrize("pane", ["loss", "valley", "directions"])
+@pytest.mark.parametrize("blurred", [False, True])
+def test_frame_after_frame_looks_as_if_each_were_drawn_afresh(pane, blurred):
+    finished, room = replace(frame_of(), blurred=blurred), Room(70, 14)
+    painter = painted([], room)
+    for step in [*range(40), *range(140, 150), 900, 901, 1742, 3]:
+        pictures = describe(pane, replace(finished, step=step), room)
+        painter.paint(pictures)
+        assert np.array_equal(painter.canvas.planes, painted(pictures, room).canvas.planes)
+
+
+def test_at_speed_the_ball_rolls_along_its_zigzag_and_does_not_flicker():
+    finished, room = replace(frame_of(), blurred=True), Room(54, 10)
+    balls = [describe("valley", replace(finished, step=step), room)[0].moving[-1] for step in range(2, 400)]
+    heights = np.array([ball.y for ball in balls])
+    assert np.abs(np.diff(heights)).max() < np.ptp(heights) / 10
+    assert (heights[:-1] * heights[1:] < 0).sum() >= 4

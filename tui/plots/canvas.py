@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -108,8 +109,7 @@ class Canvas:
         pieces = [text[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
         if codes.max() >= _SPILL:
             pieces = [piece.translate(_clusters) for piece in pieces]
-        segments = [
-            Segment(piece, palette[each]) for piece, each in zip(pieces, inks[starts].tolist(), strict=True)
-        ]
+        styles = map(palette.__getitem__, inks[starts].tolist())
+        segments = list(map(Segment._make, zip(pieces, styles, repeat(None))))
         ends = starts.reshape(len(rows), -1).sum(axis=1).cumsum().tolist()
         return [segments[start:end] for start, end in zip([0, *ends], ends, strict=False)]

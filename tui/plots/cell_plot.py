@@ -109,6 +109,16 @@ class CellPlot:
         place(canvas, self._labels, canvas.taken | self._reserved, self._ground)
         place(canvas, _labels_at(named), canvas.taken, self._ground)
 
+    def visible(self, moving: tuple[Mark, ...], step: float) -> object:
+        """Equal for two frames that would be drawn alike, as most neighbours are."""
+        if not self.fits:
+            return None
+        marks = [
+            (self._cell(it.x, it.y), it.colour, it.symbol, it.label) if isinstance(it, Marker) else it
+            for it in moving
+        ]
+        return marks, self._growing and self._growing.count(step)
+
     def point(self, column: int, row: int) -> tuple[float, float] | None:
         """The values at the middle of a cell, if it lies inside the axes."""
         if not (self.fits and 0 <= column - self.left < self.width and 0 <= row < self.height):
@@ -128,7 +138,7 @@ class CellPlot:
         return 2 * self.x.place(x), 4 * (self.height - self.y.place(y))
 
     def _cell(self, x: float, y: float) -> tuple[int, int] | None:
-        across, down = float(self.x.place(x)), self.height - float(self.y.place(y))
+        across, down = self.x.place(float(x)), self.height - self.y.place(float(y))
         if not (-0.01 <= across <= self.width + 0.01 and -0.01 <= down <= self.height + 0.01):
             return None
         return min(int(across), self.width - 1), min(int(down), self.height - 1)
@@ -229,9 +239,11 @@ class CellPlot:
                 else strokes
             )
         stroke = dots.line(canvas, x, y, colour, mark.steps, self._letter(mark.colour) if self.left else "")
-        if mark.dashed:
-            kept = (stroke.x >> 1) % 2 == 0 if np.ptp(x) >= np.ptp(y) / 4 else (stroke.y >> 1) % 2 == 0
-            stroke = dots.Stroke(*(column[kept] for column in stroke[:4]), colour)
+        if mark.dashed and stroke.x.size:
+            kept = (stroke.x if np.ptp(stroke.x) >= np.ptp(stroke.y) / 4 else stroke.y) & 2 == 0
+            stroke = dots.Stroke(
+                stroke.x[kept], stroke.y[kept], stroke.steps[kept], stroke.letters[kept], colour
+            )
         return [stroke]
 
     def _letter(self, colour: Colour) -> str:

@@ -40,6 +40,21 @@ class _Tile:
     picture: Picture | None = None
     plot: CellPlot | None = None
     top: int = 0  # the row at which the plot starts
+    shown: object = None
+
+    def visible(self, picture: Picture) -> object:
+        """All that decides how the picture would look here."""
+        if not (self.plot and isinstance(picture, Plot)):
+            return picture
+        words = picture.title, picture.corner, picture.legend, picture.caption
+        return (
+            words,
+            picture.x,
+            picture.y,
+            picture.still,
+            picture.bare,
+            self.plot.visible(picture.moving, picture.step),
+        )
 
 
 class Painter:
@@ -49,14 +64,19 @@ class Painter:
         self.room, self.canvas = room, Canvas.blank(*room, look)
         self._tiles: list[_Tile] = []
 
-    def paint(self, pictures: Sequence[Picture]) -> None:
-        if len(pictures) != len(self._tiles):
+    @np.errstate(all="ignore")
+    def paint(self, pictures: Sequence[Picture]) -> bool:
+        """False if no cell was touched."""
+        touched = len(pictures) != len(self._tiles)
+        if touched:
             self._lay_out(len(pictures))
         for tile, picture in zip(self._tiles, pictures, strict=True):
-            if picture != tile.picture and tile.canvas.codes.size:
+            if picture is not tile.picture and tile.canvas.codes.size:
                 tile.picture = picture
-                with np.errstate(all="ignore"):
+                if tile.visible(picture) != tile.shown:
                     _paint(tile, picture)
+                    tile.shown, touched = tile.visible(picture), True
+        return touched
 
     def pick(self, x: int, y: int) -> Changes:
         """What a click on this cell asks for."""

@@ -51,7 +51,7 @@ def line(
     along = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / (counts - 1)[owner]
     columns, rows = xs[0, owner] + along * across[owner], ys[0, owner] + along * down[owner]
     when, letters = np.zeros(len(owner)), np.full(len(owner), ord(letter or " "))
-    if steps is not None:
+    if steps is not None and owner.size:
         share = shares[0, owner] + along * (shares[1] - shares[0])[owner]
         when = np.interp(kept[owner] + np.maximum(share, 1e-3), np.arange(len(steps)), steps)
     if canvas.look.ascii_only and not letter:
@@ -76,9 +76,11 @@ class Layer:
     def __init__(self, canvas: Canvas, strokes: Sequence[Stroke]) -> None:
         x, y, steps, letters = (np.concatenate(column) for column in list(zip(*strokes, strict=True))[:4])
         owners = np.repeat(np.arange(len(strokes)), [len(stroke.x) for stroke in strokes])
-        order = np.argsort(steps, kind="stable")
-        keys = ((y * 2 * canvas.width + x) * len(strokes) + owners)[order]
-        order = order[np.sort(np.unique(keys, return_index=True)[1])]
+        # Each stroke's first visit to a dot is enough.
+        keys = (y * 2 * canvas.width + x) * len(strokes) + owners
+        order = np.lexsort((steps, keys))
+        order = order[np.diff(keys[order], prepend=-1) > 0]
+        order = order[np.argsort(steps[order], kind="stable")]
         x, y, owners = x[order], y[order], owners[order]
         self._steps, self._letters = steps[order], letters[order]
         self.cells = y >> 2, x >> 1
@@ -90,8 +92,12 @@ class Layer:
         turn = ((x >> 2) + (y >> 3) * (np.ptp(x) < 4 if len(x) else 0)) % ranks[-1][self.cells]
         self._in_turn = np.flatnonzero(ranks[owners, *self.cells] == turn + 1) if len(strokes) > 1 else x[:0]
 
+    def count(self, step: float) -> int:
+        """How many dots have appeared by this step."""
+        return int(self._steps.searchsorted(float(step), "right"))
+
     def draw(self, canvas: Canvas, step: float = np.inf) -> None:
-        shown = int(self._steps.searchsorted(step, "right"))
+        shown = self.count(step)
         cells = self.cells[0][:shown], self.cells[1][:shown]
         if not canvas.look.ascii_only:
             held = canvas.codes[cells]

@@ -36,8 +36,12 @@ class Scale(NamedTuple):
 def _warp(kind: str, values: Any) -> Any:
     if kind == "linear":
         return values
-    if kind == "log":
-        return np.log10(np.maximum(values, 1e-300))
+    if kind == "log":  # for one number, numpy would take ten times as long
+        return (
+            math.log10(max(values, 1e-300))
+            if isinstance(values, float)
+            else np.log10(np.maximum(values, 1e-300))
+        )
     return np.log10(np.maximum(values, 1.0)) + _ZERO * (1 - np.minimum(values, 1.0))
 
 
@@ -62,7 +66,7 @@ def scale_for(axis: Axis, cells: int, upright: bool, flush: bool = False) -> Sca
     ticks = axis.ticks
     if ticks is None:
         ticks = _round_ticks(
-            axis, *scale.value(np.array([0, cells])).tolist(), cells / (2.5 if upright else 9)
+            axis, float(scale.value(0)), float(scale.value(cells)), cells / (2.5 if upright else 9)
         )
     placed = ((float(scale.place(value)), label) for value, label in ticks)
     return scale._replace(ticks=tuple((at, label) for at, label in placed if -0.01 <= at <= cells + 0.01))

@@ -34,9 +34,8 @@ def shade(
     across = (np.arange(width * _ACROSS) + 0.5) / _ACROSS
     up = height - (np.arange(height * _DOWN) + 0.5) / _DOWN
     with np.errstate(all="ignore"):
-        levels = shading.levels(*np.meshgrid(*values(across, up)))
-    levels = np.asarray(levels, np.float32).reshape(height, _DOWN, width, _ACROSS).swapaxes(1, 2)
-    levels = levels.reshape(height, width, -1)
+        sampled = np.asarray(shading.levels(*np.meshgrid(*values(across, up))), np.float32)
+    levels = sampled.reshape(height, _DOWN, width, _ACROSS).swapaxes(1, 2).reshape(height, width, -1)
     if shading.kind == "landscape":
         count = {"none": 3, "16": 4}.get(look.depth) or min(band_count(look), 5 + height // 4)
         bands = np.floor(np.fmin(levels, 0.999) * count)

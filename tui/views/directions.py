@@ -27,7 +27,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture]:
     names = _names(bowl, max(room.height - (1 if room.height < 6 else 2), 1))
     start = float(np.linalg.norm(bowl.start_errors)) or 1.0
     decades = max(2, -log10(run.recipe.tol or 1e-16) / (2 if run.recipe.stop == "loss" else 1) + 1)
-    rows = []
+    rows: list[tuple[Span | Meter, ...]] = []
     for index, (place, curvature, columns) in names.items():
         error = abs(float(found.errors[index])) / start
         share = 1 + log10(error) / decades if error > 0 else 0
@@ -35,7 +35,12 @@ def draw(frame: Frame, room: Room) -> tuple[Picture]:
         # These keep one width, so that the bars hold still.
         amount = (number(error, 2) if error > 1e-30 else "≈0").rjust(7)
         motion = ("gone" if gone else found.motions[index] or "").ljust(8)
-        cells = [Span(place), Span(curvature, Role.MUTED), Span(columns, Role.MUTED), Meter(share, entry.ink)]
+        cells: list[Span | Meter] = [
+            Span(place),
+            Span(curvature, Role.MUTED),
+            Span(columns, Role.MUTED),
+            Meter(share, entry.ink),
+        ]
         cells += [Span(amount, Role.MUTED), Span(motion, Role.STRONG), Span(_factor(run, step, found, index))]
         rows.append(tuple(cells))
     corner = (Span(f"{len(names)} of {total}", Role.MUTED),) if len(names) < total else ()

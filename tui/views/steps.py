@@ -42,8 +42,10 @@ def diverges(run: Run) -> bool:
 def hovers_from(run: Run) -> int | None:
     """The step at which a run has come down to the level where noise keeps it."""
     level, drawn = run.floor_reading or run.level, impartial(samples(run))
-    arrived = np.flatnonzero(drawn.readings <= 2 * level) if level and not run.converged else ()
-    return int(drawn.steps[arrived[0]]) if len(arrived) else None
+    if not level or run.converged:
+        return None
+    arrived = drawn.steps[drawn.readings <= 2 * level]
+    return int(arrived[0]) if arrived.size else None
 
 
 def step_axis(frame: Frame) -> Axis:

@@ -6,7 +6,7 @@ from math import floor, log10
 
 import numpy as np
 
-from condtui.core.objectives.objective import Objective
+from condtui.core.objectives.objective import Curvature, Objective
 from condtui.core.text import number
 from condtui.tui.plots.description import (
     Changes,
@@ -19,6 +19,7 @@ from condtui.tui.plots.description import (
     Role,
     Room,
     Span,
+    Trail,
     symbol_of,
 )
 from condtui.tui.views.frame import Entry, Frame
@@ -52,7 +53,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         valley = _valley(
             entries, tuple(extent(entry.run) for entry in entries), followed, each, start, frame.fine
         )
-        pictures.append(valley.at(frame.step, longest, frame.hide_answers))
+        pictures.append(valley.at(frame.step, longest, frame.hide_answers, frame.blurred))
     return tuple(pictures)
 
 
@@ -113,13 +114,15 @@ class Valley:
             np.maximum.accumulate(reach[::-1])[::-1],
         )
         self._hovering = max(filter(None, (hovers_from(entry.run) for entry in self._racing)), default=None)
-        self._backdrops: dict[float, tuple[Window, Plot]] = {}
+        bowl = self._objective.at_minimum
+        self._curvature = Curvature.of(bowl) if bowl and self._objective.constant_curvature else None
+        self._backdrops: dict[float, tuple[Window, dict[Entry, Trail], Plot]] = {}
         self._latest: tuple[object, Picture] | None = None
 
-    def at(self, step: int, longest: int, hide_answers: bool) -> Picture:
+    def at(self, step: int, longest: int, hide_answers: bool, blurred: bool) -> Picture:
         last = max((entry.run.reached for entry in self._racing), default=0)
         step = min(step, last)
-        key = step, self._zoom(step, last, longest), hide_answers
+        key = step, self._zoom(step, last, longest), hide_answers, blurred and step < last
         if not self._latest or self._latest[0] != key:
             self._latest = key, self._picture(*key)
         return self._latest[1]
@@ -144,39 +147,43 @@ class Valley:
         zoom = 10.0 ** floor(-log10(needed))
         return min(3 * zoom if hovering and 3 * zoom * needed < 1 else zoom, _MOST_ZOOM)
 
-    def _picture(self, step: int, zoom: float, hide_answers: bool) -> Picture:
+    def _picture(self, step: int, zoom: float, hide_answers: bool, blurred: bool) -> Picture:
         bowl, run = self._objective.at_minimum, self._lead.run
         if bowl and len(bowl.eigenvalues) < 2 and not self._plane.own:
             return Message(self._title, "With one direction there is no valley.")
         if zoom not in self._backdrops:
             self._backdrops[zoom] = self._backdrop(zoom)
-        window, plot = self._backdrops[zoom]
+        window, trails, plot = self._backdrops[zoom]
         moving: list[Mark] = []
         for entry in self._racing:
-            trail = entry.run.at(step).trail
-            assert trail is not None
-            x, y = window.mirrored(*trail[-2:].T)
+            trail = trails[entry]
+            if blurred:  # the ball would flicker from wall to wall, so it rides the tip of its zigzag
+                x, y = (np.interp([step], trail.steps, values) for values in (trail.x, trail.y))
+            else:
+                latest = entry.run.at(step).trail
+                assert latest is not None
+                x, y = window.mirrored(*latest[-2:].T)
+                if entry is self._lead and 0 < step < run.reached:
+                    moving.append(Curve(x, y, entry.colour))
             moving.append(Marker(x[-1], y[-1], entry.colour, symbol_of(entry.colour), ball=True))
-            if entry is self._lead and 0 < step < run.reached:
-                moving.append(Curve(x, y, entry.colour))
-        curvature = run.at(step if self._racing else run.reached).curvature
+        curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
         known = curvature and curvature.kappa and not hide_answers
         corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
         return replace(plot, corner=corner, moving=tuple(moving), step=step)
 
-    def _backdrop(self, zoom: float) -> tuple[Window, Plot]:
+    def _backdrop(self, zoom: float) -> tuple[Window, dict[Entry, Trail], Plot]:
         window, plane = self._window.zoomed(zoom), self._plane
         x, y = window.axes(plane.labels)
-        trails = [trail_of(entry, window, self._fine) for entry in self._entries[::-1]]
-        marks: list[Mark] = [shading_of(self._objective, window), *trails]
+        trails = {entry: trail_of(entry, window, self._fine) for entry in self._entries[::-1]}
+        marks: list[Mark] = [shading_of(self._objective, window), *trails.values()]
         marks.append(Marker(x.high, y.low, Role.TEXT, label=self._notes(zoom)))
         if plane.minimum:
             name = "minimum" if self._followed and self._room.width >= _NAMED_FROM else ""
-            marks.append(Marker(*map(float, window.mirrored(*plane.minimum)), Role.STRONG, "+", name))
+            marks.append(Marker(*window.mirrored(*plane.minimum), Role.STRONG, "+", name))
         if self._roomy and self._followed:
-            marks.append(Marker(trails[-1].x[0], trails[-1].y[0], Role.TEXT, label="start"))
+            marks.append(Marker(trails[self._lead].x[0], trails[self._lead].y[0], Role.TEXT, label="start"))
         pick = partial(self._start_at, window) if self._clickable else None
-        return window, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
+        return window, trails, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
 
     def _notes(self, zoom: float) -> str:
         """What is not true to scale, and with room to say it, which way is which."""
@@ -193,7 +200,7 @@ class Valley:
         return "  ".join(notes)
 
     def _start_at(self, window: Window, x: float, y: float) -> Changes:
-        start = self._plane.start_at(*map(float, window.mirrored(x, y)))
+        start = self._plane.start_at(*window.mirrored(x, y))
         _clicked.clear()
         _clicked[*self._key, start] = window
         return {"start": start}

@@ -24,7 +24,7 @@ def shading_of(objective: Objective, window: Window) -> Shading:
 
     # The grid has lines through the bottom.
     xs, ys = (
-        np.union1d(np.linspace(axis.low, axis.high, _GRID), centre)
+        np.sort(np.append(np.linspace(axis.low, axis.high, _GRID), centre))
         for axis, centre in zip(window.axes(plane.labels), window.mirrored(window.x, window.y), strict=True)
     )
     grid = roots(*np.meshgrid(xs, ys))

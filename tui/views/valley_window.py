@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import sqrt
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from condtui.tui.plots.description import Axis, Room
 from condtui.tui.views.steps import diverges, samples
 
 _STRETCHES = [factor * 10.0**power for power in range(16) for factor in (1, 2, 3, 5)]
+Place = TypeVar("Place", float, Floats)
 _MOST_CORNERS = 300
 _OVERSHOOT = 2.2
 
@@ -37,9 +39,9 @@ class Window:
     def zoomed(self, times: float) -> "Window":
         return replace(self, cell_width=self.cell_width / times, cell_height=self.cell_height / times)
 
-    def mirrored(self, x: Floats | float, y: Floats | float) -> tuple[Floats, Floats]:
+    def mirrored(self, x: Place, y: Place) -> tuple[Place, Place]:
         """From the plane's coordinates to the plot's, and back."""
-        return np.sign(self.cell_width) * x, np.sign(self.cell_height) * y
+        return x if self.cell_width > 0 else -x, y if self.cell_height > 0 else -y
 
     def axes(self, labels: Sequence[str]) -> tuple[Axis, Axis]:
         (x, y), across, up = self.mirrored(self.x, self.y), abs(self.cell_width), abs(self.cell_height)
@@ -112,7 +114,7 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
     cell = np.array([unit / wider, 2 * unit / taller])
     # The minimum falls in the middle of a cell, as its mark does.
     column, row = np.clip(np.floor(np.array(room) / 2 - (low + high) / 2 / cell), 0, np.array(room) - 1) + 0.5
-    return Window(room, *centre.tolist(), float(column), float(row), *(signs * cell).tolist())
+    return Window(room, *map(float, (*centre, column, row, *(signs * cell))))
 
 
 def framed(run: Run) -> Floats:

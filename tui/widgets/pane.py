@@ -51,17 +51,21 @@ class PaneView(Widget):
             self.refresh(*regions)
 
     def on_mount(self) -> None:
-        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._restart))
+        self.app.theme_changed_signal.subscribe(self, lambda _: self.call_after_refresh(self._restyle))
 
-    def on_resize(self) -> None:
+    def _restyle(self) -> None:
         self._restart()
+        self.refresh()
 
     def render_line(self, y: int) -> Strip:
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width, self.rich_style)
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        # Not on Resize, which comes only after a first, blank painting of the new size.
+        if self.size != (self._painter.room if self._painter else (0, 0)):
+            self._restart()
         # The strips are finished, so unless there is a border to add they can skip Textual's restyling.
-        if self._painter and crop == (0, 0, *self._painter.room) and self.outer_size == self._painter.room:
+        if self._painter and crop == (0, 0, *self._painter.room) and self.outer_size == self.size:
             return self._strips
         return super().render_lines(crop)
 
@@ -92,7 +96,6 @@ class PaneView(Widget):
         self._strips = [Strip.blank(self.size.width, self._palette[0])] * self.size.height
         if self._painter:
             self._paint(self._painter)
-        self.refresh()
 
     def _paint(self, painter: Painter) -> list[Region]:
         """Bring the strips up to date with the frame. Returns the span that changed in each row."""
@@ -101,7 +104,8 @@ class PaneView(Widget):
         self.pictures = describe(self.pane, self._frame, painter.room)
         self.can_focus = any(isinstance(picture, Plot) and picture.nudge for picture in self.pictures)
         canvas, before = painter.canvas, painter.canvas.planes[:3].copy()
-        painter.paint(self.pictures)
+        if not painter.paint(self.pictures):
+            return []
         changed = (canvas.planes[:3] != before).any(axis=0)
         rows = np.flatnonzero(changed.any(axis=1)).tolist()
         if not rows:
