@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -42,7 +43,12 @@ class Reshaping:
         return linear_model.__wrapped__(self.data, "custom", 0.0, settings.loss, kappa, settings.start)
 
 
-def steps_against_kappa(reshaping: Reshaping, decades: int) -> Iterator[dict[str, Pairs] | None]:
+class Counts(NamedTuple):
+    by_method: dict[str, Pairs]
+    cut_short: bool  # some κ has defeated a method
+
+
+def steps_against_kappa(reshaping: Reshaping, decades: int) -> Iterator[Counts | None]:
     """Tuned counts for κ from 1 to 10**decades. A method's points stop at the first κ that defeats it."""
     settings = reshaping.settings
     found: dict[str, Pairs] = dict.fromkeys(settings.method, ())
@@ -59,7 +65,7 @@ def steps_against_kappa(reshaping: Reshaping, decades: int) -> Iterator[dict[str
                 methods.remove(method)
             else:
                 found = found | {method.name: (*found[method.name], (kappa, max(run.settles_by, 1)))}
-            yield found
+            yield Counts(found, len(methods) < len(found))
 
 
 def slope(points: Pairs) -> float | None:

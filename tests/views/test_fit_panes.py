@@ -3,7 +3,7 @@
 import numpy as np
 import plain
 import pytest
-from pane_kit import OVERFIT, frame_of, marks, picture, students, table, words
+from pane_kit import OVERFIT, frame_of, marks, picture, pictures, students, table, words
 from pytest import approx
 
 from condtui.tui.plots.description import Curve, Guide, Marker, Points, Role, Shading
@@ -55,7 +55,7 @@ def test_many_features_are_predicted_against_actual(tmp_path):
     X = np.random.default_rng(0).normal(size=(50, 3))
     y = X @ [1, 2, 3] + np.sin(np.arange(50))
     data = table(tmp_path, a=X[:, 0], b=X[:, 1], c=X[:, 2], y=y)
-    (points,) = picture("fit", data=data, basis="raw", alpha=0.1, step=7).moving
+    _, points = picture("fit", data=data, basis="raw", alpha=0.1, step=7).moving
     columns = np.column_stack([np.ones(50), X])
     assert points.x == approx(y)
     assert points.y == approx(columns @ descend(columns, y, 0.1, 7))
@@ -132,10 +132,11 @@ def test_at_degree_nine_a_few_columns_are_drawn_with_the_closest_pair():
 
 def test_the_most_alike_columns_are_listed_in_order():
     unit = (X := students()[0]) / np.linalg.norm(X, axis=0)
-    listing = picture("columns", problem="logistic", basis="raw", method="newton")
+    listing, arrows = pictures("columns", room=(60, 30), problem="logistic", basis="raw", method="newton")
     assert [row[0].text for row in listing.rows] == ["intercept, sleep", "intercept, hours", "hours, sleep"]
     angles = np.degrees(np.arccos((unit.T @ unit)[[0, 0, 1], [2, 1, 2]]))
     assert [float(row[2].text[:-1]) for row in listing.rows] == approx(angles, rel=0.03)
+    assert np.degrees(np.arctan2(arrows.still[-1].y[-1], arrows.still[-1].x[-1])) == approx(angles[0])
 
 
 def test_every_basis_solves_to_one_fit_and_different_networks_do_not():
@@ -159,5 +160,5 @@ def test_the_true_error_falls_and_rises_while_the_training_error_falls():
     (star,) = marks(plot, Marker, Role.STRONG)
     assert (star.x, star.y) == (approx(errors[:, 0].argmin(), rel=0.1), approx(errors[:, 0].min(), rel=1e-3))
     assert marks(plot, Guide)[0].value == approx(0.2148, abs=1e-4)
-    assert "0.0681" in plot.corner[0].text
+    assert marks(plot, Marker, 0)[0].label == "0.0681"
     assert not marks(picture("error", **OVERFIT, basis="raw", alpha="1/L", step=100), Marker, Role.STRONG)

@@ -78,10 +78,10 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] =
 
 def _height_of(pane: Pane) -> float:
     """In points. Text takes what it needs, and a plot what it was given."""
-    first = pane.pictures[0]
-    if isinstance(first, Listing):
-        return _LINE * (len(first.rows) + (1 if first.header else 0)) + (70 if first.caption else 45)
-    return 90 if isinstance(first, Message) else pane.room.height * CELL_HEIGHT
+    last = pane.pictures[-1]
+    if isinstance(last, Listing):
+        return _LINE * (len(last.rows) + (1 if last.header else 0)) + (70 if last.caption else 45)
+    return 90 if all(isinstance(each, Message) for each in pane.pictures) else pane.room.height * CELL_HEIGHT
 
 
 def _draw(axes: Axes, picture: Picture, room: Room) -> list[Label]:
@@ -99,7 +99,10 @@ def _draw(axes: Axes, picture: Picture, room: Room) -> list[Label]:
     width -= _SIDE_MARGIN
     set_axes(axes, picture, width, room.height * CELL_HEIGHT - _TOP_AND_BOTTOM)
     labels = draw_marks(axes, picture)
-    if any(isinstance(mark, Shading) and mark.kind == "landscape" for mark in picture.still):
+    landscape = any(isinstance(mark, Shading) and mark.kind == "landscape" for mark in picture.still)
+    if picture.bare and not landscape:  # a valley has axes in a figure, however small it is in a terminal
+        axes.set_axis_off()
+    if picture.bare or landscape:
         # The ranges were chosen for these proportions: at any others a round bowl would look oval.
         axes.set_box_aspect(2 * (room.height - 1) / room.width)
     _title(axes, _legend(axes, picture, width) or axes, picture.title, picture.corner, width)

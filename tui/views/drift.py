@@ -25,7 +25,7 @@ from condtui.tui.plots.description import (
     symbol_of,
 )
 from condtui.tui.views.frame import Entry, Frame
-from condtui.tui.views.parts import around_followed, legend_of, title_of
+from condtui.tui.views.parts import around_followed, legend_of, log_axis, title_of
 from condtui.tui.views.steps import diverges, extent, step_axis
 
 _MOST_RUNS = 6
@@ -44,9 +44,14 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     steepest, kappa = _curves(entries, followed, known, frame.hide_answers)
     now = {entry: found for entry in entries if (found := entry.run.at(frame.step_of(entry)).curvature)}
     plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
+    # Curves that hover on the line can leave its label no place.
+    if guide := next((mark for mark in steepest[1] if isinstance(mark, Guide)), None):
+        plots[0] = replace(plots[0], caption=f"Dashed: {guide.label}, the edge of stability.")
     if kappa[1]:
         kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
         plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))
+        if any(np.isnan(curve.y).any() for curve in kappa[1] if isinstance(curve, Curve)):
+            plots[1] = replace(plots[1], caption="In a gap the loss is no bowl, and has no κ.")
     if frame.hide_answers or followed not in now:
         return tuple(plots)
     corners = _corners(followed, now[followed])
@@ -96,10 +101,12 @@ def _curves(
     held_L, held_kappa = [np.empty(0)], [np.empty(0)]
     for entry in sorted(entries, key=lambda entry: entry is followed):
         drift = entry.run.drift()
+        if not len(drift.steps):
+            continue
         steps, kappa = drift.steps.astype(float), drift.L / drift.m
         steepest.append(Curve(steps, drift.L, entry.ink, steps=steps))
         most = np.inf
-        if diverges(entry.run) and len(steps):
+        if diverges(entry.run):
             most = _RUNAWAY * max(drift.L[0], _bearable(entry.run, 0) or 0)
         held_L.append(np.minimum(drift.L, most))
         if np.isfinite(kappa).any():
@@ -140,4 +147,4 @@ def _height(held: list[Floats], label: str) -> Axis:
         return Axis(0, 1, label)
     if values.max() < _LINEAR_WITHIN * values.min():
         return Axis(0, 1.1 * float(values.max()), label)
-    return Axis(float(values.min()) / 1.5, 1.5 * float(values.max()), label, "log")
+    return log_axis(values, label)

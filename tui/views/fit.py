@@ -32,6 +32,7 @@ from condtui.tui.views.parts import around_followed, legend_of, linear_axis, tit
 from condtui.tui.views.steps import samples
 
 _MOST_CURVES = 6
+_MOST_BULLETS = 60  # more points than this are small dots
 # A curve may swing this many times the data's range beyond the data before it leaves the axes.
 _SWING = 1.5
 # The axis closes in on the data once the followed run stays within this share of the data's range.
@@ -141,34 +142,41 @@ def _curve_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool, stride: i
     y = _height_axis(fit, rows, entry.run, close, answers, shortened(design.target, 24))
     feature = design.sample.features[:, 0]
     kept = np.argsort(feature, kind="stable")[::stride]
-    marks.append(Points(feature[kept], target[kept], Role.TEXT, "•" if len(target) <= 30 else ""))
+    marks.append(Points(feature[kept], target[kept], Role.STRONG, "•" if len(kept) <= _MOST_BULLETS else ""))
     return _Backdrop(linear_axis(x, shortened(feature_names(design)[0], 24), 0.02), y, tuple(marks))
 
 
 def _against_actual(frame: Frame, fit: Fit) -> Plot:
     entry, sample = frame.followed, fit.design.sample
-    backdrop = _scatter_backdrop(fit, entry, _is_close(frame, fit), frame.hide_answers)
+    backdrop = _scatter_backdrop(fit, entry, _is_close(frame, fit))
     predicted = _values(sample.orthonormal, entry.run, frame.step_of(entry))
-    grey = Span("exact fit, no ridge" if entry.run.recipe.ridge else "exact fit", Role.FAINT)
+    points, legend = [Points(sample.target, predicted, entry.ink)], legend_of((entry,))
+    if not frame.hide_answers:
+        # It holds still, but is listed with what moves so that it is drawn underneath.
+        points.insert(0, _exact_points(fit))
+        legend += (Span("no ridge" if entry.run.recipe.ridge else "exact fit", Role.FAINT),)
     return Plot(
         title_of("Fit"),
         *backdrop,
-        moving=(Points(sample.target, predicted, entry.ink),),
+        moving=tuple(points),
         corner=_rows_shown(fit),
-        legend=legend_of((entry,)) if frame.hide_answers else (*legend_of((entry,)), grey),
+        legend=legend,
     )
 
 
 @lru_cache(maxsize=2)
-def _scatter_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool) -> _Backdrop:
+def _exact_points(fit: Fit) -> Points:
     sample = fit.design.sample
-    exact = sample.orthonormal @ fit.design.projection
+    return Points(sample.target, sample.orthonormal @ fit.design.projection, Role.FAINT)
+
+
+@lru_cache(maxsize=2)
+def _scatter_backdrop(fit: Fit, entry: Entry, close: bool) -> _Backdrop:
+    sample, exact = fit.design.sample, _exact_points(fit).y
     name = shortened(fit.design.target, 24)
     x = linear_axis(sample.target, f"actual {name}")
     y = _height_axis(fit, sample.orthonormal, entry.run, close, [exact], f"predicted {name}")
-    if hidden:
-        return _Backdrop(x, y, (_diagonal(x.low, x.high),))
-    return _Backdrop(x, y, (_diagonal(x.low, x.high), Points(sample.target, exact, Role.FAINT)))
+    return _Backdrop(x, y, (_diagonal(x.low, x.high),))
 
 
 @lru_cache(maxsize=2)

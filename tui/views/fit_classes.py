@@ -33,7 +33,7 @@ from condtui.tui.plots.description import (
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.parts import around_followed, legend_of, linear_axis, title_of
 
-_SEPARABLE = "A plane separates the classes, so there is no minimum: the weights grow for ever. Add a ridge."
+_SEPARABLE = "Separable classes have no minimum: the weights grow for ever. Add a ridge."
 _MOST_RUNS = 4
 # Classes take the colours that the runs leave, those with the most distinct symbols first.
 _CLASS_COLOURS = (5, 6, 3, 4, 7, 2, 1, 0)

@@ -49,13 +49,14 @@ def _first_sizes(run: Run) -> LayerSizes | None:
 def _plot(name: str, sizes: dict[Entry, Floats], held: list[Floats]) -> Plot:
     depth = len(held[0])
     layers = np.arange(1.0, depth + 1)
+    ticked = {1, (depth + 1) // 2, depth}
     curves = [Curve(layers, values, entry.ink) for entry, values in sizes.items()]
     ends = [
         Marker(depth, float(values[-1]), entry.ink, symbol_of(entry.ink)) for entry, values in sizes.items()
     ]
     return Plot(
         title_of(name),
-        Axis(0.5, depth + 0.5, "layer", whole=True),
+        Axis(0.5, depth + 0.5, "layer", ticks=tuple((layer, str(layer)) for layer in sorted(ticked))),
         decades_axis(np.concatenate(held), "root mean square"),
         moving=(*curves, *ends),
         legend=legend_of(tuple(sizes)),

@@ -42,11 +42,21 @@ def linear_axis(values: Floats, label: str, margin: float = 0.05) -> Axis:
     return Axis(low - spare, high + spare, label)
 
 
+def log_axis(values: Floats, label: str, most: int = 40) -> Axis:
+    """A logarithmic axis that holds these values, or as many as are within `most` decades of the largest."""
+    values = _drawable(values)
+    high = 1.5 * float(values.max())
+    return Axis(max(float(values.min()) / 1.5, high / 10.0**most), high, label, "log")
+
+
+def _drawable(values: Floats) -> Floats:
+    values = values[(values > 1e-250) & (values < 1e300)]
+    return values if values.size else np.ones(1)
+
+
 def decades_axis(values: Floats, label: str, most: int = 40) -> Axis:
     """A logarithmic axis over whole decades: at most this many, counted down from the largest value."""
-    values = values[(values > 1e-300) & (values < 1e300)]
-    if not values.size:
-        return Axis(0.1, 10, label, "log")
+    values = _drawable(values)
     top = ceil(log10(values.max()) + 0.02)
     bottom = max(min(floor(log10(values.min())), top - 1), top - most)
     return Axis(10.0**bottom, 10.0**top, label, "log")

@@ -40,14 +40,17 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     if not frame.settings.tol:
         return (Message(_TITLE, "With tolerance 0 no run ends."),)
     decades = min(12, max(6, 3 * ceil(log10(bowl.kappa) / 3)))
-    found = {} if frame.veiled else frame.studies.latest(steps_against_kappa, reshaping, decades, first=0.01)
+    found = (
+        None if frame.veiled else frame.studies.latest(steps_against_kappa, reshaping, decades, first=0.01)
+    )
+    counts, cut_short = found or ({}, False)
     # Each method's line has the colour of its run in the followed basis.
     inks = {
         entry.run.recipe.method: entry.colour
         for entry in frame.racing[::-1]
         if entry.run.basis == followed.basis
     }
-    lines = tuple((method, inks.get(method, 0), points) for method, points in (found or {}).items())
+    lines = tuple((method, inks.get(method, 0), points) for method, points in counts.items())
     still, legend = _lines(lines, decades, frame.hide_answers)
     yours = [
         Marker(at.kappa, max(entry.run.settles_by, 1), entry.ink, symbol_of(entry.ink))
@@ -57,7 +60,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         and not frame.hide_answers
     ]
     caption = "Lines: this problem reshaped, each method tuned." + (" Symbols: your runs." if yours else "")
-    if any(len(points) < KAPPAS for _, _, points in lines) and not frame.studies.pending:
+    if cut_short:
         caption += f" A line ends where its method has not arrived in {count(TRIAL_STEPS)} steps."
     x = Axis(1, 10.0**decades, "κ", "log")
     y = Axis(1, 10.0 ** (decades + 1), "steps", "log", ticks=() if frame.hide_answers else None)

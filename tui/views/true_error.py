@@ -18,11 +18,10 @@ from condtui.tui.plots.description import (
     Plot,
     Role,
     Room,
-    Span,
     symbol_of,
 )
 from condtui.tui.views.frame import Entry, Frame
-from condtui.tui.views.parts import around_followed, decades_axis, legend_of, title_of
+from condtui.tui.views.parts import around_followed, legend_of, log_axis, title_of
 from condtui.tui.views.steps import extent, samples, step_axis
 
 _MOST_RUNS = 6
@@ -45,8 +44,8 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     ]
     plot = Plot(
         title_of("True error"),
-        # Overfitting sets in over decades of steps, so this axis is logarithmic unless told otherwise.
-        step_axis(replace(frame, log_steps=frame.log_steps is not False)),
+        # Overfitting sets in over decades of steps, so this axis is always logarithmic.
+        step_axis(replace(frame, log_steps=True)),
         y,
         still,
         tuple(heads),
@@ -56,8 +55,9 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     if frame.hide_answers:
         return (plot,)
     now = errors.get(followed, np.nan)
-    corner = (Span(f"{symbol_of(followed.ink)} {number(now, 3)}", followed.ink),) if np.isfinite(now) else ()
-    return (replace(plot, moving=(*_lowest(followed, frame.step, now), *heads), corner=corner),)
+    if np.isfinite(now):
+        heads[0] = replace(heads[0], label=number(now, 3))
+    return (replace(plot, moving=(*_lowest(followed, frame.step, now), *heads)),)
 
 
 @lru_cache(maxsize=2)
@@ -78,7 +78,7 @@ def _curves(
     # The training error of an interpolation falls for ever, and may leave at the bottom.
     least = np.nanmin(np.concatenate(held))
     held.append(np.maximum(samples(followed.run).training_errors[-1:], least / 3))
-    return decades_axis(np.concatenate(held), "mean squared error", 12), tuple(marks)
+    return log_axis(np.concatenate(held), "mean squared error", 12), tuple(marks)
 
 
 def _lowest(entry: Entry, step: int, now: float) -> tuple[Marker, ...]:

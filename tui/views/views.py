@@ -58,18 +58,16 @@ VIEWS = {
     "fit": View(
         "the data, the curves, and the basis's columns",
         ((5, ("fit", "columns")), (2, ("proof",))),
-        ((5, ("fit",)), (4, ("columns", "error")), (2, ("proof",))),
+        ((4, ("fit", "columns")), (1, ("proof",))),
     ),
     "map": View("the rate for every α and β", ((1, ("map",)),), ((2, ("map",)), (1, ("loss",)))),
     "scaling": View("steps against κ for each method", ((1, ("scaling",)),)),
     "sweep": View("κ against units, angle or depth", ((1, ("sweep",)),), ((3, ("sweep",)), (2, ("loss",)))),
-    "drift": View("the curvature along the way", ((1, ("drift",)), (1, ("loss",)))),
+    "drift": View("the curvature along the way", ((3, ("drift",)), (2, ("loss",)))),
     "layers": View(
         "activations and gradients, layer by layer", ((1, ("layers",)),), ((2, ("layers",)), (1, ("loss",)))
     ),
-    "error": View(
-        "the true error, and when to stop early", ((1, ("fit", "error")),), ((1, ("fit",)), (1, ("error",)))
-    ),
+    "error": View("the true error, and when to stop early", ((1, ("fit", "error")),)),
 }
 
 
