@@ -9,9 +9,9 @@ from typing import ClassVar
 
 import numpy as np
 
-from condtui.core import bases
 from condtui.core.arrays import Floats
 from condtui.core.fitting.design import Design
+from condtui.core.objectives import bases
 
 # A factor of κ below this is not worth naming, and a κ below HARMLESS has no cause at all.
 NOTABLE, HARMLESS = 10.0, 30.0
@@ -76,15 +76,20 @@ class Collinearity:
 Cause = Offset | Scale | Collinearity
 
 
-def causes(design: Design, raw: float, centered: float, standardized: float) -> list[Cause]:
-    """The causes worth naming, the largest first, given κ in those three bases."""
+def causes(
+    design: Design, raw: float, centered: float, standardized: float, with_groups: bool
+) -> list[Cause]:
+    """The causes worth naming, the largest first, given κ in those three bases.
+
+    Groups mean nothing where there are more columns than rows, since any of them then depend on the rest.
+    """
     if raw < HARMLESS:
         return []
     spreads = _spreads(design)
     found: list[Cause] = [
         Offset(raw / centered, _far_from_zero(spreads)),
         Scale(centered / standardized, *_extremes(spreads, design.intercept)),
-        Collinearity(standardized, _groups(design)),
+        Collinearity(standardized, _groups(design) if with_groups else []),
     ]
     found = sorted((cause for cause in found if cause.columns), key=lambda cause: -cause.factor)
     return found[:1] + [cause for cause in found[1:] if cause.factor >= NOTABLE]

@@ -14,7 +14,7 @@ import numpy as np
 from condtui.core.arrays import Floats
 from condtui.core.diagnosis.double_double import Wide
 from condtui.core.fitting.reduction import Reducer
-from condtui.core.tables import Table
+from condtui.core.tables import Table, limits
 
 _MOST_ROUNDS = 8
 _BLOCK_VALUES = 30_000  # small enough for the many temporaries to stay in cache
@@ -34,7 +34,7 @@ def exact_fit(table: Table, independent: Sequence[int]) -> ExactFit:
     triangle = reducer.working_triangle(kept)
     factor, weights = triangle[:, :-1], Wide.of(np.zeros(len(reducer.names)))
     weights.high[kept] = np.linalg.solve(factor, triangle[:, -1])
-    if table.values is None:
+    if table.values is None or len(table.values) * len(reducer.names) > limits.REFINED_VALUES:
         return ExactFit(_in_raw_units(reducer, weights), table.design.rss, False)
     inverse, best, least = np.linalg.inv(factor), (weights, table.design.rss), np.inf
     for _ in range(_MOST_ROUNDS):
@@ -75,8 +75,9 @@ def _working_columns(reducer: Reducer, features: Floats) -> Wide:
     power = shifted if reducer.intercept else Wide.of(features / scale)
     for k in range(reducer.degree):
         power = power * shifted if k else power
-        places = slice(reducer.intercept + k, None, reducer.degree)
-        columns.high[places], columns.low[places] = power.high, power.low
+        terms = np.flatnonzero(reducer.term_powers == k + 1)
+        raised, places = power[reducer.term_features[terms]], terms + reducer.intercept
+        columns.high[places], columns.low[places] = raised.high, raised.low
     return columns
 
 

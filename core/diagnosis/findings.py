@@ -1,91 +1,121 @@
 """Everything that `diagnose` finds out about a table."""
 
-from dataclasses import dataclass, replace
+from functools import cached_property
 
-from condtui.core.diagnosis.causes import Cause, causes
-from condtui.core.diagnosis.dependencies import Dependency, best_conditioned, dependencies
-from condtui.core.diagnosis.exact_fit import exact_fit
-from condtui.core.diagnosis.remedies import Remedy, recommend, remedies
-from condtui.core.diagnosis.snippet import snippet
-from condtui.core.errors import InputError
-from condtui.core.fitting.design import Design
-from condtui.core.linear_run import LinearRun
-from condtui.core.problems import design_of, quadratic_of, read_table
-from condtui.core.progress import Progress
+from condtui.core.diagnosis import coefficients, leaks
+from condtui.core.diagnosis.batches import BatchNoise, OutlyingRow, batch_noise, outlying_rows
+from condtui.core.diagnosis.coefficients import Coefficient
+from condtui.core.diagnosis.counts import NEAR
+from condtui.core.diagnosis.dependencies import Dependency, dependencies
+from condtui.core.diagnosis.exact_fit import ExactFit, exact_fit
+from condtui.core.diagnosis.remedies import Remedies, Remedy, safe_L
 from condtui.core.settings import Settings
 from condtui.core.tables import Table
 
-# A run that needs more steps than this crawls.
-CRAWL = 1000
 
+class Findings:
+    """What few reports need is worked out only when it is asked for."""
 
-@dataclass(frozen=True)
-class Coefficient:
-    name: str
-    value: float
-    unique: bool
+    def __init__(self, asked: Settings, table: Table) -> None:
+        self.asked, self.table = asked, table
+        self.options = options = Remedies(asked)
+        self.ridge, self.batch_size = options.ridge, options.batch_size
+        # The table's, in the units asked for and with the best choice of independent columns.
+        self.design = options.design
+        self.units = dict(table.column_units(asked.units))
+        self.causes = options.causes  # the largest first
+        self.dependencies = [] if options.wide else dependencies(self.design)
+        self.as_it_is, self.recommended = options.in_basis("raw"), options.recommended
+        # Gradient descent on the raw columns, at the learning rate asked about or else the safe one.
+        self.descent = self.as_it_is.changed(alpha=asked.alpha[0]) if asked.alpha[0] else self.as_it_is
 
+    @cached_property
+    def remedies(self) -> list[Remedy]:
+        """The first is to do nothing."""
+        return list(self.options)
 
-@dataclass(frozen=True, eq=False)
-class Diagnosis:
-    settings: Settings
-    table: Table
-    design: Design  # the table's, in the units asked for and with the best choice of independent columns
-    descent: LinearRun  # on the raw columns, at the learning rate asked about or else the tuned one
-    causes: list[Cause]  # the largest first
-    dependencies: list[Dependency]
-    remedies: list[Remedy]  # the first is to do nothing
-    recommended: Remedy
-    coefficients: list[Coefficient]
-    rss: float
-    refined: bool
+    @cached_property
+    def verdict(self) -> str:
+        """What `descent` does: converges, crawls, stalls or diverges."""
+        run, noise = self.descent.run, self.noise
+        if not run.alpha or (run.on_edge and self.descent.kappa < 1e15):
+            return "stalls"
+        if self.options.separable or run.unstable:
+            return "diverges"
+        if noise and run.alpha >= noise.limit:
+            return "diverges" if noise.limit_is_exact else "stalls"
+        if self.descent.crawls:
+            return "crawls"
+        return "stalls" if noise and (noise.hovers or 0) > NEAR else "converges"
+
+    @cached_property
+    def noise(self) -> BatchNoise | None:
+        """That of `descent`."""
+        return batch_noise(self.descent) if self.batch_size else None
+
+    @cached_property
+    def noise_after(self) -> BatchNoise | None:
+        """That of the recommended remedy."""
+        return batch_noise(self.recommended) if self.batch_size else None
+
+    @cached_property
+    def outlying_rows(self) -> list[OutlyingRow]:
+        return outlying_rows(self.table, self.options)
+
+    @property
+    def max_stable_alpha(self) -> float:
+        """On the raw columns. For classes, every rate below it is stable, and some above it may be."""
+        return self.noise.limit if self.noise else 2 / safe_L(self.as_it_is.recipe.objective, None)
+
+    @cached_property
+    def _least_squares(self) -> ExactFit:
+        fit = exact_fit(self.table, self.design.independent)
+        factors = [self.units.get(name, 1.0) for name in self.design.names]
+        return ExactFit(fit.coefficients / factors, fit.rss, fit.refined)
+
+    @property
+    def _plain_least_squares(self) -> bool:
+        return bool(self.table.target) and not (self.ridge or self.table.classes)
+
+    @cached_property
+    def coefficients(self) -> list[Coefficient]:
+        if not self.table.target:
+            return []
+        exact = self._plain_least_squares
+        values = self._least_squares.coefficients if exact else coefficients.at_minimum(self.options)
+        return coefficients.named(
+            self.options, values, coefficients.entangled(self.options, self.dependencies)
+        )
 
     @property
     def dependent(self) -> list[str]:
         """The features that take part in an exact dependency."""
-        return [each.name for each in self.coefficients[self.design.intercept :] if not each.unique]
+        entangled = coefficients.entangled(self.options, self.dependencies)
+        return [name for name in self.design.features if name in entangled]
 
     @property
-    def verdict(self) -> str:
-        """What `descent` does: converges, crawls, stalls or diverges."""
-        run = self.descent
-        if run.unstable:
-            return "diverges"
-        if run.forecast is None:
-            return "stalls" if run.on_edge or not run.alpha else "crawls"
-        return "crawls" if run.forecast > CRAWL else "converges"
+    def rss(self) -> float | None:
+        if self._plain_least_squares:
+            return self._least_squares.rss
+        return self.as_it_is.misfit if self.table.target and not self.table.classes else None
 
-    def code(self, ascii_only: bool = False) -> str:
-        """numpy that applies the recommended remedy to `data`, and leaves the coefficients in `w`."""
-        return snippet(self.settings, self.table, self.recommended, ascii if ascii_only else repr)
+    @property
+    def log_loss(self) -> float | None:
+        return self.as_it_is.misfit if self.table.classes else None
 
+    @property
+    def refined(self) -> bool:
+        return self._plain_least_squares and self._least_squares.refined
 
-def diagnose(settings: Settings, progress: Progress | None = None) -> Diagnosis:
-    """Read the table that the settings name, as it is now, and explain its κ."""
-    if settings.problem != "table":
-        raise InputError("Only a table can be diagnosed. Name its file with data.")
-    if not settings.tol:
-        raise InputError("tol 0 never stops, which leaves no steps to forecast. Give a tol above 0.")
-    table = read_table(settings, progress, reread=True)
-    design = design_of(settings, "raw")
-    assert design is not None
-    if settings.degree == 1:  # among powers it is the highest that go, so that the rest have no gaps
-        design = best_conditioned(design)
-    kappas = (quadratic_of(settings, basis).kappa for basis in ("raw", "centered", "standardized"))
-    found = causes(design, *kappas)
-    options = remedies(settings, design, found)
-    descent = options[0].run
-    if settings.alpha is not None:
-        descent = LinearRun(replace(descent.recipe, alpha=settings.alpha))
-    exact, fit = dependencies(design), exact_fit(table, design.independent)
-    entangled = {name for each in exact for name in (each.column, *each.terms)}
-    entangled |= {design.names[0] for each in exact if each.constant}
-    units = design.multipliers(settings.units)
-    coefficients = [
-        Coefficient(name, float(value) / units.get(name, 1), name not in entangled)
-        for name, value in zip(design.names, fit.coefficients, strict=True)
-    ]
-    best = recommend(options, found, design.rows)
-    return Diagnosis(
-        settings, table, design, descent, found, exact, options, best, coefficients, fit.rss, fit.refined
-    )
+    @cached_property
+    def target_equation(self) -> Dependency | None:
+        """The target as a combination of the features, where it is exactly that."""
+        if not leaks.explains_exactly(self.design):
+            return None
+        return leaks.target_equation(self.design, self._least_squares.coefficients)
+
+    @cached_property
+    def separating_features(self) -> list[str]:
+        return (
+            leaks.separating_features(self.table) if self.options.separable and not self.options.wide else []
+        )

@@ -1,177 +1,208 @@
-"""A diagnosis in words. Names are made safe for a terminal; wrapping is left to whoever prints them."""
+"""The answer in words: the model, what is wrong, the fix and the rate."""
 
-from decimal import ROUND_DOWN, Context
-
-from condtui.core.diagnosis.causes import Cause, Collinearity, Group, Offset, Scale, Spread
-from condtui.core.diagnosis.dependencies import Dependency
-from condtui.core.diagnosis.findings import Diagnosis
+from condtui.core.diagnosis.cause_sentences import equation
+from condtui.core.diagnosis.counts import NEAR
+from condtui.core.diagnosis.findings import Findings
 from condtui.core.diagnosis.remedies import Remedy
-from condtui.core.fitting.reduction import ROUNDING
 from condtui.core.names import joined, listed, shortened
-from condtui.core.notes import crossed_limit, obstacle
-from condtui.core.text import number, plain
+from condtui.core.tables.request import InMemory
+from condtui.core.text import count, counted, exact, number, rounded_down
 
-_MOST_TERMS, _MOST_EQUATIONS = 8, 4
 # Past this κ of the raw powers scaled to one size, rounding them leaves under five digits of the fit.
 _POWERS_LOST = 1e22
-# A forecast needs a caveat if the slopes hold less than this share of the gap, and may be this far off.
-_SLIGHT = 0.01
-_ACTIONS = {
-    "raw": "as it is",
-    "centered": "center",
-    "standardized": "standardize",
-    "orthonormal": "orthonormalize",
-}
+_VERBS = {"raw": "as it is", "centered": "center", "standardized": "standardize", "orthonormal": "whiten"}
 
 
-def safe_rate(alpha: float, digits: int = 4) -> str:
-    """Rounded down, since a tuned rate lies so close to the edge that rounding up could cross it."""
-    return number(float(Context(digits, ROUND_DOWN).create_decimal(f"{alpha:.12g}")), digits)
+def from_python(found: Findings) -> bool:
+    return isinstance(found.table.request.data, InMemory)
 
 
-def outlook(diagnosis: Diagnosis) -> str:
-    """κ, the edge of stability, and what gradient descent does on the table as it is."""
-    run, verdict = diagnosis.descent, diagnosis.verdict
-    kappa = run.quadratic.kappa_text
-    facts = (
-        f"κ {'= ' * kappa[0].isdigit()}{kappa}. On the {diagnosis.settings.loss} loss, "
-        f"the largest stable learning rate is {safe_rate(run.edge)}."
-    )
-    if run.unstable:
-        return f"{facts} Gradient descent diverges: {crossed_limit(run)}."
-    rate = f"α = {number(run.alpha)}" if run.recipe.alpha else "the tuned rate"
-    at = f"At {rate}, gradient descent {verdict}"
-    if run.forecast is None:
-        return f"{facts} {at}: {obstacle(run) or 'it needs more steps than can be counted.'}"
-    steps = f"{run.count_text(run.forecast)} step{'s' * (run.forecast != 1)}"
-    return f"{facts} {at}{':' if verdict == 'crawls' else ' in'} {steps}."
+def _option(found: Findings, name: str, value: str) -> str:
+    return f"{name}={value!r}" if from_python(found) else f"--{name} {value}"
 
 
-def explanation(cause: Cause, intercept: bool) -> str:
-    match cause:
-        case Offset(spreads=spreads):
-            far = [f"{shortened(s.column)} ({number(s.mean)} ± {number(s.deviation, 3)})" for s in spreads]
-            text = f"{joined(far)} {'lies' if len(far) == 1 else 'lie'} far from 0."
-        case Scale(largest=largest, smallest=smallest):
-            measure = "standard deviation" if intercept else "root mean square"
-            first, second = (largest, smallest) if largest else (smallest, largest)
-            assert first is not None
-            text = f"{_size(first, measure)}, {_beside(second, first, measure)}."
-        case Collinearity(groups=groups):
-            others = [each for each in groups[1:] if each.proportions.keys() - groups[0].proportions.keys()]
-            text = " ".join(
-                [_moving_together(groups[0]), *(f"So do {_members(each)}." for each in others[:2])]
-            )
-    return plain(text)
+def model(found: Findings) -> str:
+    table, target = found.table, shortened(found.design.target, 24)
+    ridge = f", ridge {exact(found.ridge)}" if found.ridge else ""
+    if not table.target:
+        return f"No target, so this is what the columns alone decide for least squares{ridge}."
+    if not table.classes:
+        repeated = 0 < 3 * table.whole_values <= found.design.rows
+        other = f" If its {table.whole_values} values are classes: {_option(found, 'model', 'logistic')}."
+        return f"Least squares for {target}{ridge}.{other if repeated else ''}"
+    kind = "" if len(table.classes) == 2 else f" ({len(table.classes)} classes)"
+    numeric = table.target.kind == "number"
+    other = f" For least squares: {_option(found, 'model', 'linear')}." if numeric else ""
+    return f"Logistic regression for {target}{kind}{ridge}.{other}"
 
 
-def _size(spread: Spread, measure: str) -> str:
-    if spread.constant is not None:
-        return f"{shortened(spread.column)} is {number(spread.constant)} on every row"
-    return f"{shortened(spread.column)} has a {measure} of {number(spread.deviation, 3)}"
-
-
-def _beside(spread: Spread | None, first: Spread, measure: str) -> str:
-    if spread is None:
-        return "beside the intercept's column of ones"
-    if spread.constant or first.constant:
-        return f"and {_size(spread, measure)}"
-    return f"and {shortened(spread.column)} of {number(spread.deviation, 3)}"
-
-
-def _moving_together(group: Group) -> str:
-    return (
-        f"{_members(group)} move together: the other columns explain all but "
-        f"{number(100 * group.unexplained, 2)}% of {shortened(next(iter(group.proportions)))}."
-    )
-
-
-def _members(group: Group) -> str:
-    names = list(group.proportions)
-    return listed(names, 5) + " and a blend of many others" * (len(names) == 1)
-
-
-def equation(dependency: Dependency) -> str:
-    """X4 = 0.5*X2 − 0.5*X3"""
-    terms = [(value, shortened(name)) for name, value in dependency.terms.items()]
-    parts = []
-    for value, name in terms[:_MOST_TERMS]:
-        size = number(abs(value), 6)
-        parts.append((value, name if size == "1" else f"{size}*{name}"))
-    if len(terms) > _MOST_TERMS:
-        parts.append((1, f"{len(terms) - _MOST_TERMS} more terms"))
-    if dependency.constant or not terms:
-        parts.insert(0, (dependency.constant, number(abs(dependency.constant), 10)))
-    right = "".join(f" {'−' if value < 0 else '+'} {text}" for value, text in parts)
-    return plain(f"{shortened(dependency.column)} = {'−' * (parts[0][0] < 0)}{right[3:]}")
-
-
-def redundancies(dependencies: list[Dependency]) -> list[tuple[str, str]]:
-    """A heading and a sentence for the constant columns, and for each equation."""
-    constants, equations = (
-        [each for each in dependencies if bool(each.terms) is has] for has in (False, True)
-    )
-    found = [("exact", equation(each)) for each in equations[:_MOST_EQUATIONS]]
-    if rest := [each.column for each in equations[_MOST_EQUATIONS:]]:
-        found.append(("exact", plain(f"There are such equations for {listed(rest, 3)} too.")))
-    if len(constants) == 1:
-        found.append(("constant", f"{equation(constants[0])} on every row."))
-    elif constants:
-        found.append(("constant", plain(f"{listed([each.column for each in constants])} never change.")))
-    return found
-
-
-def action(remedy: Remedy, intercept: bool) -> str:
-    """A remedy's name in a table."""
-    verbs = _ACTIONS | ({} if intercept else {"standardized": "scale"})
-    if remedy.basis == "reduced":
-        what = (
-            shortened(remedy.dropped[0], 20) if len(remedy.dropped) == 1 else f"{len(remedy.dropped)} columns"
+def leak(found: Findings) -> str | None:
+    exclude = "exclude" if from_python(found) else "--exclude"
+    if found.target_equation:
+        return (
+            f"The features give the target exactly: {equation(found.target_equation)}. "
+            f"That is usually a leak; {exclude} leaves columns out."
         )
-        return plain(f"drop {what}, {verbs['standardized']}")
-    if remedy.method == "heavy-ball":
-        return "momentum" if remedy.basis == "raw" else f"{verbs[remedy.basis]}, momentum"
-    return verbs[remedy.basis]
+    if names := found.separating_features:
+        alone = "alone separates" if len(names) == 1 else "each separate"
+        return f"{listed(names, 3)} {alone} the classes. If that is a leak, {exclude} leaves columns out."
+    return None
 
 
-def early_stop(diagnosis: Diagnosis) -> str | None:
-    """A caveat for forecasts that do little more than find the target's mean."""
-    design, squares = diagnosis.design, diagnosis.design.projection**2
-    slopes, gap = float(squares[1:].sum()), float(squares.sum())
-    if not design.intercept or not ROUNDING**2 * gap < slopes < _SLIGHT * gap:
-        return None
-    left = diagnosis.settings.tol ** (1 if diagnosis.descent.gauge.on_loss else 2) * gap
-    if left < _SLIGHT**2 * slopes:
-        return None
-    return plain(
-        f"From zero weights, the mean of {shortened(design.target)} is all but "
-        f"{number(100 * slopes / gap, 2)}% of the loss to be shed, so these counts can end before the "
-        "slopes are learnt. The code below runs until they are."
-    )
+def outlook(found: Findings) -> str:
+    """What gradient descent does on the table as it is."""
+    verdict, noise, descent = found.verdict, found.noise, found.descent
+    if found.options.separable:
+        return "Some classes are separable: with no minimum, weights grow for ever."
+    at = "" if descent is found.as_it_is else f" at your rate of {descent.recipe.alpha}"
+    text = f"Gradient descent {verdict}{at}"
+    if verdict == "diverges" and found.table.classes:
+        return f"{text}: it overshoots the minimum, and never settles."
+    if verdict == "stalls" and noise and noise.hovers:
+        return f"{text}: noise holds the loss {_share(noise.hovers)} above the best."
+    if verdict == "stalls" and noise and descent.alpha:
+        return f"{text}, or diverges: that is past the rates that are sure to be stable."
+    if verdict == "stalls":
+        return f"{text}: {'that is the very edge of stability' if descent.alpha else 'it never moves'}."
+    if verdict == "converges" and noise:
+        return f"{text} on average, and hovers within 1% of the best loss."
+    return f"{text}."
 
 
-def advice(diagnosis: Diagnosis) -> str:
-    best, intercept = diagnosis.recommended, diagnosis.design.intercept
+def conditioning(found: Findings) -> str:
+    """The causes are factors of the columns' own κ, which a penalty or classes turn into another."""
+    columns, bowl = found.options.columns("raw"), found.as_it_is.bowl
+    source = "the square of numpy.linalg.cond(X)"
+    if found.design.redundant:
+        source += " without its null space"
+    elif found.design.intercept:
+        source += " with a column of ones"
+    if bowl is None or not (found.ridge or found.table.classes):
+        return f"κ {_is(columns.kappa_text)}, {source}."
+    where = "at the minimum" if found.table.classes else "with the ridge"
+    return f"κ {_is(bowl.kappa_text)} {where}; X's own is {columns.kappa_text}, {source}."
+
+
+def _is(kappa: str) -> str:
+    return f"= {kappa}" if kappa[0].isdigit() else f"{kappa[0]} {kappa[1:]}"
+
+
+def too_wide(found: Findings) -> str:
+    design = found.design
+    coefficients, rows = counted(len(design.names), "coefficient"), counted(design.rows, "row")
+    return f"With {coefficients} for {rows}, any target is fitted exactly, noise and all."
+
+
+def action(remedy: Remedy) -> str:
+    """A remedy's name in a table. One with momentum stands under the same remedy without it."""
+    if remedy.method != "gd":
+        return f"+ momentum {exact(remedy.run.beta)}"
+    if remedy.basis == "reduced":
+        return f"drop, {_verb(remedy)}"
+    return f"{_verb(remedy)}, ridge" if remedy.basis == "ridge" else _verb(remedy)
+
+
+def _verb(remedy: Remedy) -> str:
+    basis = remedy.recipe.basis
+    return "scale" if basis == "standardized" and not remedy.fit.design.intercept else _VERBS[basis]
+
+
+def instruction(remedy: Remedy) -> str:
+    """What to do, as the start of a sentence."""
+    verb = _verb(remedy)
+    text = f"drop {listed(remedy.dropped, 3)}, and {verb}" if remedy.dropped else f"{verb} the columns"
+    if remedy.basis == "ridge":
+        default = " (scikit-learn's default)" if remedy.fit.classes else ""
+        text += f" and add a ridge of {exact(remedy.recipe.ridge)}{default}"
+    return text
+
+
+def fix(found: Findings) -> str:
+    best, options = found.recommended, found.options
     if best.basis == "raw":
-        rate = f", but use a learning rate of {safe_rate(best.run.alpha)}"
-        poor = diagnosis.settings.alpha is not None and diagnosis.verdict != "converges"
-        return f"Leave the columns as they are{rate * poor}."
-    verb = ("standardize" if intercept else "scale") if best.basis == "reduced" else action(best, intercept)
-    text = (
-        f"Drop {listed(best.dropped, 4)} and {verb}" if best.dropped else f"{verb.capitalize()} the columns"
-    )
-    text += f", then use a learning rate of {safe_rate(best.run.alpha)}."
-    if best.rss_increase:
-        text += f" The coefficients change, and the residual sum of squares by {cost(best)}."
+        fine = found.verdict == "converges"
+        parts = ["None is needed." if fine else "Leave the columns as they are, and see to the rate."]
     else:
-        text += " The fit stays the same."
-    raw = diagnosis.descent.quadratic
-    if diagnosis.settings.degree > 1 and intercept and raw.preconditioned.kappa > _POWERS_LOST:
-        text += " But first subtract each feature's mean: floats cannot tell these raw powers apart."
-    return plain(text)
+        text = instruction(best)
+        if found.verdict == "converges" and not options.wide:
+            text = f"none is needed, but it is better to {text}"
+        parts = [f"{text[0].upper()}{text[1:]}.", _effect(found)]
+    raw = options.columns("raw")
+    if found.asked.degree > 1 and found.design.intercept and raw.preconditioned.kappa > _POWERS_LOST:
+        parts.append("But first subtract each feature's mean: floats cannot tell these raw powers apart.")
+    if best.crawls:
+        solver = "L-BFGS or Newton" if best.fit.classes else "a direct solver"
+        parts.append(f"Descent still crawls, so use {solver}{', or momentum' if options.follow_up else ''}.")
+    elif best.basis == "orthonormal":
+        parts.append("Better still, use a direct solver such as lstsq, which is no more work.")
+    return " ".join(filter(None, parts))
+
+
+def _effect(found: Findings) -> str:
+    """On the fit. A penalty weighs each basis's own weights, so under one no basis is promised the same."""
+    best = found.recommended
+    if found.ridge and best.basis == "centered":
+        return ""
+    if found.ridge:
+        return f"Under a ridge, that is another model{f': it {cost(best)}' if best.cost else ''}."
+    if best.basis == "ridge" and best.cost is None:
+        return ""
+    if best.basis == "ridge" and not best.fit.classes:
+        return f"That {cost(best)}, but should predict new rows better."
+    return f"That {cost(best)}." if best.cost else "With no penalty, the fit stays the same."
 
 
 def cost(remedy: Remedy) -> str:
-    """How much worse the fit is for the columns dropped."""
-    rise = remedy.rss_increase
-    return f"+{number(100 * rise, 2)}%" if rise < 10 else f"×{number(1 + rise, 2)}"
+    """What it does to the fit on the rows at hand."""
+    rise, misfit = remedy.cost, "log loss" if remedy.fit.classes else "RSS"
+    if not rise:
+        return "changes the fit" if rise is None else f"leaves the {misfit} as it is"
+    if rise >= 10:
+        return f"multiplies the {misfit} by {number(1 + rise, 2)}"
+    return f"{'raises' if rise > 0 else 'lowers'} the {misfit} by {_share(abs(rise))}"
+
+
+def _share(share: float) -> str:
+    return f"{number(100 * share, 2)}%"
+
+
+def rate(found: Findings) -> str:
+    best = found.recommended
+    loss = "mean log" if found.table.classes else found.asked.loss
+    batch = f"batches of {count(found.batch_size)}" if found.batch_size else "the full batch"
+    after = "" if best.basis == "raw" else " after the fix"
+    parts = [f"Use {exact(best.alpha)}{after}, for the {loss} loss on {batch}."]
+    if found.verdict in ("diverges", "stalls") and found.descent is not found.as_it_is:
+        limit = exact(rounded_down(found.max_stable_alpha * (1 - 1e-9), 3))
+        parts.append(f"As the table is, rates up to {limit} are stable.")
+    if (noise := found.noise_after) and noise.hovers and noise.hovers > NEAR:
+        parts.append(
+            f"The loss then hovers {_share(noise.hovers)} above the best: decay the rate, "
+            f"or use {exact(noise.steady_rate)} to stay within 1%."
+        )
+    return " ".join(parts)
+
+
+def forced_down(found: Findings) -> str | None:
+    """Which rows make the rate for batches so much lower than the full batch's."""
+    if not (rows := found.outlying_rows):
+        return None
+    first, one = rows[0], len(rows) == 1
+    which = f"{'Row' if one else 'Rows'} {joined([count(each.row) for each in rows])}"
+    size = "deviations from its mean" if found.design.intercept else "times its usual size"
+    return (
+        f"{which} {'forces' if one else 'force'} it down: in {'it' if one else 'the first'}, "
+        f"{shortened(first.column)} is {number(abs(first.deviations), 2)} {size}."
+    )
+
+
+def data(found: Findings) -> str:
+    table, degree = found.table, found.asked.degree
+    shape = [counted(found.design.rows, "row"), counted(len(table.features), "feature")]
+    if degree > 1:
+        shape.append(f"powers up to {degree}")
+    if not found.design.intercept:
+        shape.append("no intercept")
+    given = found.design.multipliers(found.asked.units)
+    shape += [f"{shortened(name)} × {number(factor)}" for name, factor in given.items()]
+    return " ".join([f"{shortened(table.name)}: {', '.join(shape)}.", *table.reading])

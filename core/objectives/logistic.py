@@ -8,7 +8,7 @@ import numpy as np
 from condtui.core.arrays import Floats, Ints
 from condtui.core.objectives import logistic_fit
 from condtui.core.objectives.fit import Dataset, Fit, batch_L, penalties, with_penalty_rows
-from condtui.core.objectives.logistic_fit import log_softmax, softplus
+from condtui.core.objectives.logistic_fit import in_columns, log_softmax, softplus
 from condtui.core.objectives.objective import Gradient
 from condtui.core.objectives.quadratic import Quadratic
 from condtui.core.objectives.smooth import SmoothLoss
@@ -39,16 +39,21 @@ class LogLoss(SmoothLoss):
         self.cost = 3 + self.rows * (0.01 * self._logits + 0.001 * len(self.names))
         if self._ridge is None:
             found = logistic_fit.unpenalized_minimum(data)
-            self._lowest = basis.weights_for(found.weights.T).T.ravel()
+            self._best_weights = basis.weights_for(found.weights.T).T.ravel()
         else:
             found = logistic_fit.minimize(data, basis.factor, self._penalty)
-            self._lowest = found.weights.ravel()
-        self.has_minimum = not found.separable
-        self.fit = Fit(data, basis.factor, lambda: self.fitted(self._lowest))
+            self._best_weights = found.weights.ravel()
+        self.lowest, self.has_minimum = found, not found.separable
+        self.fit = Fit(data, basis.factor, lambda: self.fitted(self._best_weights))
 
     @property
     def minimizer(self) -> Floats | None:
-        return self._lowest if self.has_minimum else None
+        return self._best_weights if self.has_minimum else None
+
+    @cached_property
+    def least_loss(self) -> float:
+        penalty = 0.0 if self._ridge is None else float(self._best_weights**2 @ self._ridge) / 2
+        return self.lowest.log_loss + penalty if self.has_minimum else 0.0
 
     @property
     def cheap_curvature(self) -> bool:
@@ -69,6 +74,8 @@ class LogLoss(SmoothLoss):
         return weights.reshape(*weights.shape[:-1], self._logits, -1) @ columns.T
 
     def losses(self, weights: Floats) -> Floats:
+        if not weights.any():  # every class is then as likely as the next, whatever the rows
+            return np.full(weights.shape[:-1], np.log(len(self._data.classes)))
         stack = weights.reshape(-1, weights.shape[-1])
         losses, size = np.empty(len(stack)), max(1, _LOGITS_AT_ONCE // (self.rows * self._logits))
         for first in range(0, len(stack), size):
@@ -116,14 +123,18 @@ class LogLoss(SmoothLoss):
         return np.swapaxes(self._logits_of(weights, self._basis.factor), -1, -2)
 
     def _orthonormal_hessian(self, weights: Floats) -> Floats:
-        return logistic_fit.expand(self._data, self._logits_of(weights, self._basis.factor))[2]
-
-    @cached_property
-    def _spread(self) -> Floats:
-        return np.asarray(np.kron(np.eye(self._logits), self._basis.factor), float)
+        """At the start and at the minimum it is known without another pass over the rows."""
+        if weights is self._best_weights:
+            return self.lowest.hessian
+        if not weights.any():
+            count = self._logits
+            logits = np.eye(1) / 4 if count == 1 else (np.eye(count) - 1 / count) / count
+            return np.asarray(np.kron(logits, np.eye(self._data.design.rank)), float)
+        return logistic_fit.expand(self._data, self._logits_of(weights, self._basis.factor)).hessian
 
     def hessian(self, weights: Floats) -> Floats:
-        hessian = self._spread.T @ self._orthonormal_hessian(weights) @ self._spread
+        factor = self._basis.factor
+        hessian = in_columns(in_columns(self._orthonormal_hessian(weights), factor).T, factor)
         return hessian if self._ridge is None else hessian + np.diag(self._ridge)
 
     def hessian_factor(self, weights: Floats) -> Floats | None:
@@ -136,7 +147,8 @@ class LogLoss(SmoothLoss):
         level = self._data.design.rank if self._logits > 1 else 0
         if values[level] <= 0 and self._ridge is None:
             return None
-        factor = np.sqrt(np.maximum(values[level:, None], 0)) * vectors[:, level:].T @ self._spread
+        roots = np.sqrt(np.maximum(values[level:, None], 0)) * vectors[:, level:].T
+        factor = in_columns(roots, self._basis.factor)
         if self._ridge is None:
             return factor
         factor = with_penalty_rows(factor, self._ridge)

@@ -1,15 +1,19 @@
 """The mean log loss of two classes or more, as a function of the logits, and its minimum."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from condtui.core.arrays import Floats
-from condtui.core.objectives.fit import Dataset
+from condtui.core.objectives.fit import Dataset, with_penalty_rows
 from condtui.core.objectives.smooth import downhill_solve
 
-_BLOCK_ROWS = 8192
+_BLOCK_VALUES = 60_000  # rows × weights, which stay in the cache
+_SAMPLE_ROWS = 20_000
+# With less loss than this in all, no row is on the wrong side, which proves the classes separable.
+_ALL_RIGHT = 0.1
 _MOST_ROUNDS = 80
 
 
@@ -28,70 +32,116 @@ def log_softmax(logits: Floats) -> Floats:
     return shifted - np.log(np.exp(shifted).sum(axis=-2, keepdims=True))
 
 
-def expand(data: Dataset, fitted: Floats) -> tuple[float, Floats, Floats]:
-    """The loss, gradient and Hessian in the orthonormal columns. `fitted` has a row for each logit."""
-    all_rows, all_labels = data.orthonormal_rows
+class Expansion(NamedTuple):
+    """The mean log loss, with its gradient and Hessian in the orthonormal columns."""
+
+    loss: float
+    slope: Floats  # a row for each logit
+    hessian: Floats
+
+
+def expand(data: Dataset, fitted: Floats, stride: int = 1) -> Expansion:
+    """`fitted` has a row for each logit. A `stride` takes only every so-manyth row."""
     count, rank = fitted.shape
+    all_rows, all_labels = (part[::stride] for part in data.orthonormal_rows)
+    size = max(256, _BLOCK_VALUES // fitted.size)
     loss, slope, hessian = 0.0, np.zeros(fitted.shape), np.zeros((count * rank, count * rank))
-    for first in range(0, len(all_rows), _BLOCK_ROWS):
-        rows, labels = all_rows[first : first + _BLOCK_ROWS], all_labels[first : first + _BLOCK_ROWS]
-        logits = fitted @ rows.T
-        if count == 1:
-            signs = 1 - 2 * labels
-            surprise = softplus(signs * logits[0])
-            wrong = -np.expm1(-surprise)  # the probability given to the other class
-            loss += float(surprise.sum())
-            slope[0] += (signs * wrong) @ rows
-            weighted = rows * np.sqrt(wrong * np.exp(-surprise))[:, None]
-            hessian += weighted.T @ weighted
-            continue
-        logs, own = log_softmax(logits), labels == np.arange(count)[:, None]
-        shares = np.exp(logs)
-        loss -= float(logs[own].sum())
-        slope += (shares - own) @ rows
-        weighted = (shares.T[:, :, None] * rows[:, None]).reshape(len(rows), -1)
-        hessian -= weighted.T @ weighted
-        for index, block in enumerate(np.split(rows.T @ weighted, count, axis=1)):
-            hessian[index * rank : (index + 1) * rank, index * rank : (index + 1) * rank] += block
-    return loss / len(all_rows), slope / len(all_rows), hessian / len(all_rows)
+    for first in range(0, len(all_rows), size):
+        block = all_rows[first : first + size], all_labels[first : first + size]
+        part = _binary_sums(fitted[0], *block) if count == 1 else _softmax_sums(fitted, *block)
+        loss += part.loss
+        slope += part.slope
+        hessian += part.hessian
+    return Expansion(loss / len(all_rows), slope / len(all_rows), hessian / len(all_rows))
+
+
+def _binary_sums(fitted: Floats, rows: Floats, labels: Floats) -> Expansion:
+    signs = 1 - 2 * labels
+    margins = signs * (rows @ fitted)
+    # One exponential, which cannot overflow, gives the loss and both probabilities.
+    root = np.exp(-0.5 * np.abs(margins))
+    odds = root * root
+    likelier = 1 / (1 + odds)
+    wrong = np.where(margins > 0, likelier, odds * likelier)
+    weighted = rows.T * (root * likelier)
+    loss = np.maximum(margins, 0).sum() + np.log1p(odds).sum()
+    return Expansion(float(loss), (signs * wrong) @ rows, weighted @ weighted.T)
+
+
+def _softmax_sums(fitted: Floats, rows: Floats, labels: Floats) -> Expansion:
+    count, rank = fitted.shape
+    logs, own = log_softmax(fitted @ rows.T), labels == np.arange(count)[:, None]
+    shares = np.exp(logs)
+    weighted = (shares.T[:, :, None] * rows[:, None]).reshape(len(rows), -1)
+    hessian = -(weighted.T @ weighted)
+    for index, block in enumerate(np.split(rows.T @ weighted, count, axis=1)):
+        hessian[index * rank : (index + 1) * rank, index * rank : (index + 1) * rank] += block
+    return Expansion(-float(logs[own].sum()), (shares - own) @ rows, hessian)
 
 
 @dataclass(frozen=True, eq=False)
 class LogisticMinimum:
     weights: Floats  # a row for each logit
-    loss: float
+    log_loss: float  # without the penalty
+    hessian: Floats  # of that, in the orthonormal columns
     separable: bool  # some rows can be fitted ever better, so these weights are only on their way
 
 
 def minimize(data: Dataset, factor: Floats, penalty: Floats) -> LogisticMinimum:
-    """Newton's method on the columns that `factor` makes of the orthonormal ones."""
-    count = logits_per_row(data)
-    spread, ridge = np.kron(np.eye(count), factor), np.tile(penalty, count)
+    """Newton's method on the columns that `factor` makes of the orthonormal ones.
 
-    def penalized(weights: Floats) -> tuple[float, Floats, Floats]:
-        loss, slope, hessian = expand(data, (spread @ weights).reshape(count, -1))
-        hessian = spread.T @ hessian @ spread + np.diag(ridge)
-        return loss + float(ridge @ weights**2) / 2, slope.ravel() @ spread + ridge * weights, hessian
+    A long table is first fitted on a sample of its rows, which leaves about three passes over all of them.
+    """
+    # Newton's steps do not depend on the basis, but their rounding does, so they are taken in an even one.
+    even, triangle = np.linalg.qr(with_penalty_rows(factor, penalty))
+    columns, roots = even[: len(factor)], even[len(factor) :]
+    weights = np.zeros((logits_per_row(data), len(triangle)))
+    stride = data.design.rows // max(_SAMPLE_ROWS, 50 * weights.size)
+    if stride >= 4:
+        sampled = _newton(data, columns, roots, weights, stride | 1)  # odd, since classes often alternate
+        weights = weights if sampled.separable else sampled.weights
+    found = _newton(data, columns, roots, weights, 1)
+    return replace(found, weights=np.linalg.solve(triangle, found.weights.T).T)
 
-    weights = np.zeros(len(ridge))
-    loss, slope, hessian = penalized(weights)
+
+def _newton(data: Dataset, columns: Floats, roots: Floats, weights: Floats, stride: int) -> LogisticMinimum:
+    """The penalty is ½‖roots·w‖² for each logit's w."""
+    count, penalty = len(weights), roots.T @ roots
+    enough = 1e-13 if stride == 1 else 1e-5
+
+    def evaluated(weights: Floats) -> tuple[float, Expansion]:
+        found = expand(data, weights @ columns.T, stride)
+        return found.loss + float(np.sum((weights @ roots.T) ** 2)) / 2, found
+
+    loss, here = evaluated(weights)
     for _ in range(_MOST_ROUNDS):
-        parts = downhill_solve(hessian, slope).reshape(count, -1)
-        step = (
-            parts - parts.mean(axis=0) if count > 1 else parts
-        ).ravel()  # a shift of all logits does nothing
-        promised, moved = float(slope @ step), float(np.linalg.norm(spread @ step))
-        if promised < 1e-13 * max(loss, 1e-2):
+        slope = here.slope @ columns + weights @ penalty
+        hessian = in_columns(in_columns(here.hessian, columns).T, columns) + np.kron(np.eye(count), penalty)
+        step = downhill_solve(hessian, slope.ravel()).reshape(count, -1)
+        if count > 1:
+            step -= step.mean(axis=0)  # a shift of all logits does nothing
+        promised, moved = float(np.vdot(slope, step)), float(np.linalg.norm(step))
+        if promised < enough * max(loss, 1e-2):
             # At a minimum the steps vanish with the gains. On the way to none they keep their length.
-            separable = not penalty.any() and moved > 1e3 * np.sqrt(abs(promised)) and moved > 1e-4
-            return LogisticMinimum((weights - step).reshape(count, -1), loss, separable)
-        while not (trial := penalized(weights - step))[0] <= loss + 1e-15:
+            separable = not roots.size and moved > max(1e3 * np.sqrt(abs(promised)), 1e-4)
+            log_loss = here.loss - float(np.vdot(here.slope @ columns, step))
+            return LogisticMinimum(
+                weights - step, log_loss if roots.size else here.loss, here.hessian, separable
+            )
+        if not roots.size and loss * data.design.rows / stride < _ALL_RIGHT:
+            break
+        while not (trial := evaluated(weights - step))[0] <= loss + 1e-15:
             step = step / 2
-        weights, (loss, slope, hessian) = weights - step, trial
-    return LogisticMinimum(weights.reshape(count, -1), loss, not penalty.any())
+        weights, (loss, here) = weights - step, trial
+    return LogisticMinimum(weights, here.loss, here.hessian, not roots.size)
 
 
-@lru_cache(maxsize=4)
+def in_columns(matrix: Floats, factor: Floats) -> Floats:
+    """`matrix` times the block diagonal that has `factor` once for each logit."""
+    return (matrix.reshape(-1, len(factor)) @ factor).reshape(len(matrix), -1)
+
+
+@lru_cache(maxsize=2)
 def unpenalized_minimum(data: Dataset) -> LogisticMinimum:
     """In the orthonormal columns, from which it carries over to every basis."""
     return minimize(data, np.eye(data.design.rank), np.zeros(data.design.rank))

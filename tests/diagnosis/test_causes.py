@@ -9,7 +9,8 @@ from diagnosis_kit import HOUSES, diagnosed, noise
 
 from condtui.core import Settings
 from condtui.core.diagnosis import diagnose
-from condtui.core.diagnosis.sentences import advice, early_stop, equation, explanation, safe_rate
+from condtui.core.diagnosis.cause_sentences import equation, explanation
+from condtui.core.diagnosis.sentences import fix
 
 A, B, C, E = noise(4)
 Y = 3 + A - 2 * B + C + E
@@ -72,7 +73,7 @@ def test_the_code_reaches_the_fit(tmp_path, case, options):
     data = {"a": A} | PLANTED[case][0] | {"y": Y}
     found = diagnosed(tmp_path, data, **options)
     lost = case == "timestamp" and "degree" in options  # 1.7e9² is stored to the nearest 512
-    assert ("first subtract each feature's mean" in advice(found)) == lost
+    assert ("first subtract each feature's mean" in fix(found)) == lost
     scope, remedy = pasted(found, data), found.recommended
     X = scope["X"] if options.get("no_intercept") else np.c_[np.ones(60), scope["X"]]
     rss = found.rss * (1 + remedy.rss_increase)
@@ -105,14 +106,6 @@ def test_the_code_gives_the_printed_coefficients_whatever_the_offsets_and_scales
     slopes = exact[-len(kept) :] * sizes
     np.testing.assert_allclose(w[-len(kept) :] * sizes, slopes, rtol=0, atol=1e-5 * np.abs(slopes).max())
     assert w[0] == pytest.approx(exact[0], rel=1e-4)
-
-
-@pytest.mark.parametrize(
-    ("mean", "tol", "warned"), [(1e5, 1e-6, True), (1e5, 1e-20, False), (0, 1e-2, False)]
-)
-def test_a_forecast_that_only_finds_the_mean_says_so(tmp_path, mean, tol, warned):
-    found = diagnosed(tmp_path, {"a": A, "b": B, "y": mean + Y}, tol=tol)
-    assert ("before the slopes are learnt" in (early_stop(found) or "")) == warned
 
 
 def test_the_code_drops_the_same_rows_and_stays_short_for_a_wide_table(tmp_path):
@@ -206,15 +199,6 @@ def test_the_verdict_on_a_learning_rate(tmp_path, loss, depth):
         for share in (1.001, 0.5, 1e-4, 0)
     ]
     assert verdicts == ["diverges", "converges", "crawls", "stalls"]
-
-
-def test_a_rate_is_never_rounded_up_past_the_edge():
-    assert [safe_rate(alpha) for alpha in (0.99999, 1.0, 3.58299e-7, 0.3)] == [
-        "0.9999",
-        "1",
-        "3.582e-7",
-        "0.3",
-    ]
 
 
 def test_a_perfect_fit_has_exact_zeros_and_loses_nothing_with_its_idle_column(tmp_path):
