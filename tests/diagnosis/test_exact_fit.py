@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from diagnosis_kit import PUBLIC, diagnosed, needs_public_data, noise
 
-from condtui.core import Settings, limits
+from condtui.core import Settings
 from condtui.core.diagnosis import diagnose
 from condtui.core.diagnosis.double_double import Wide
-from condtui.core.tables import delimited
+from condtui.core.tables import delimited, limits
 
 NIST = ["Norris", "NoInt1", "Filip", "Longley", "Wampler1", "Wampler3", "Wampler5", "Pontius"]
 
@@ -63,7 +63,7 @@ def test_a_streamed_table_agrees_with_numpy(tmp_path, monkeypatch):
     assert not found.refined and found.table.values is None
     np.testing.assert_allclose(weights(found), expected, rtol=1e-9)
     assert found.rss == pytest.approx(rss, rel=1e-12)
-    assert found.descent.quadratic.kappa == pytest.approx(np.linalg.cond(X) ** 2, rel=1e-8)
+    assert found.descent.kappa == pytest.approx(np.linalg.cond(X) ** 2, rel=1e-8)
 
 
 @pytest.mark.parametrize("unit", [1e-20, 1, 1e9])
@@ -107,5 +107,5 @@ def test_public_tables_give_their_known_values(index):
     found = diagnose(Settings(data=path, target=known["target"], features=known.get("features")))
     design = found.design
     assert (design.rows, len(design.names), design.rank) == (known["rows"], known["columns"], known["rank"])
-    assert found.descent.quadratic.kappa == pytest.approx(known["kappa"], rel=1e-7)
+    assert found.descent.kappa == pytest.approx(known["kappa"], rel=1e-7)
     assert found.rss == pytest.approx(known["rss"], rel=1e-9)
