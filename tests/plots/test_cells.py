@@ -48,7 +48,7 @@ def test_a_logarithmic_axis_says_so(room):
     axis = Axis(1, 1e6, "steps", "log")
     lines = painted([plot(x=axis, y=axis)], room).canvas.text().splitlines()
     assert "log" in lines[0]
-    assert "steps, log scale" in lines[-1] + lines[-2]
+    assert "steps, log scale" in lines[-2] or "steps (log)" in lines[-1]
 
 
 @pytest.mark.parametrize("steps", [None, LINE])
@@ -142,3 +142,10 @@ def test_a_listing_drops_its_optional_columns_and_scales_its_bars():
     assert "a long remark" in painted([listing], (40, 6)).canvas.text()
     lines = painted([listing], (23, 6)).canvas.text().splitlines()
     assert [line.count("█") for line in lines[1:4:2]] == [20, 10]
+
+
+def test_a_curve_over_a_map_leaves_the_rest_of_it_alone():
+    heat = Shading(lambda x, y: np.floor(3.5 * (x + y)), "heat")
+    before, after = (painted([plot(heat, *more)], (60, 16)).canvas for more in ((), (Curve(LINE, LINE, 0),)))
+    elsewhere = ~is_braille(after.codes)
+    assert np.array_equal(before.planes[:, elsewhere], after.planes[:, elsewhere])

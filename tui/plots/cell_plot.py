@@ -69,7 +69,7 @@ class CellPlot:
             self._reserved[self._growing.cells] = 1
         self._marks = still
         self._still_spots = self._spots(still)
-        self._labels += _labels_at(self._still_spots)
+        self._labels += self._labels_at(self._still_spots)
         self._scatters = [self._scatter(canvas, mark) for mark in still if isinstance(mark, Points)]
 
     def draw(self, target: Canvas, moving: tuple[Mark, ...], step: float) -> None:
@@ -107,7 +107,7 @@ class CellPlot:
             elif len(balls) <= (1 if canvas.look.depth == "none" else _MOST_BALLS):
                 self._draw_balls(canvas, self._ground, balls)
         place(canvas, self._labels, canvas.taken | self._reserved, self._ground)
-        place(canvas, _labels_at(named), canvas.taken, self._ground)
+        place(canvas, self._labels_at(named), canvas.taken, self._ground)
 
     def visible(self, moving: tuple[Mark, ...], step: float) -> object:
         """Equal for two frames that would be drawn alike, as most neighbours are."""
@@ -147,11 +147,22 @@ class CellPlot:
         markers = (mark for mark in marks if isinstance(mark, Marker))
         return [(marker, cell) for marker in markers if (cell := self._cell(marker.x, marker.y))]
 
+    def _labels_at(self, spots: Sequence[Spot]) -> list[Label]:
+        labels = []
+        for marker, (x, y) in (spot for spot in spots if spot[0].label):
+            label = Label(x, y, marker.label, ink(marker.colour, bold=isinstance(marker.colour, int)))
+            if not marker.symbol and x == self.width - 1 and y in (0, self.height - 1):
+                # A note in a corner is about no point, and may go anywhere.
+                label = label._replace(rows=tuple(range(-y, self.height - y)), reach=self.width)
+            labels.append(label)
+        return labels
+
     def _draw_chart(
         self, x: Axis, y_ticks: tuple[tuple[float, str], ...], ruled: bool, curves: Sequence[Curve]
     ) -> None:
         still, canvas = self._still, self._inside(self._still)
-        name = f" {x.label}{'' if x.scale == 'linear' else ', log scale'} →" if x.label else ""
+        name = x.label if x.scale == "linear" else f"{x.label}, log scale" if ruled else f"{x.label} (log)"
+        name = f" {name.lstrip(', ')} →" if name else ""
         start = max(still.width - still.measure(name), self.left)
         # With no line to carry the axis's name, the last numbers give way to it.
         x_ticks = tuple(
@@ -170,15 +181,18 @@ class CellPlot:
         still.codes[drawn], still.taken[drawn], still.front[drawn] = codes[drawn], 1, ink(Role.MUTED)
         still.front[:-1, self.left - 1] = still.front[self.height : -1, self.left :] = ink(Role.FAINT)
         still.put(start, self.height, name, ink(Role.MUTED))
-        if curves:
-            layer = dots.Layer(
-                canvas, [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
-            )
-            canvas.front[:] = GROUND
-            layer.draw(canvas) if still.look.ascii_only else layer.colour(canvas)
-            # plotext's lines may round into the next cell.
-            for shift, axis in product((1, -1), (0, 1)):
-                np.copyto(canvas.front, np.roll(canvas.front, shift, axis), where=canvas.front == GROUND)
+        if not curves:
+            return
+        layer = dots.Layer(canvas, [stroke for curve in curves for stroke in self._strokes(canvas, curve)])
+        if still.look.ascii_only:
+            layer.draw(canvas)
+            return
+        inked = Canvas.blank(self.width, self.height, still.look)
+        layer.colour(inked)
+        # plotext's lines may round into the next cell.
+        for shift, axis in product((1, -1), (0, 1)):
+            np.copyto(inked.front, np.roll(inked.front, shift, axis), where=inked.front == GROUND)
+        np.copyto(canvas.front, inked.front, where=canvas.taken > 0)
 
     def _draw_guide(self, canvas: Canvas, guide: Guide) -> Label:
         level = guide.axis == "y"
@@ -268,9 +282,3 @@ class CellPlot:
             for at in points[1:][np.diff((across[points] + 7 * curve.colour) // 22) > 0]:
                 markers.append(Marker(curve.x[at], curve.y[at], curve.colour, symbol_of(curve.colour)))
         return markers
-
-
-def _labels_at(spots: Sequence[Spot]) -> list[Label]:
-    return [
-        Label(*cell, it.label, ink(it.colour, isinstance(it.colour, int))) for it, cell in spots if it.label
-    ]

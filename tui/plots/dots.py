@@ -44,6 +44,10 @@ def line(
     canvas: Canvas, x: Floats, y: Floats, ink: int, steps: Floats | None = None, letter: str = ""
 ) -> Stroke:
     """A polyline. In ASCII it is drawn with the letter, or else with slashes that follow it."""
+    if len(x) > 2:  # of a stay on one dot, only the arrival and the departure matter
+        moves = (np.diff(np.floor(x)) != 0) | (np.diff(np.floor(y)) != 0)
+        needed = np.concatenate([[True], moves[:-1] | moves[1:], [True]])
+        x, y, steps = x[needed], y[needed], None if steps is None else steps[needed]
     xs, ys, shares, kept = clipped(x, y, 2 * canvas.width, 4 * canvas.height)
     across, down = xs[1] - xs[0], ys[1] - ys[0]
     counts = np.maximum(np.abs(across), np.abs(down)).astype(np.int64) + 2

@@ -32,7 +32,9 @@ def place(canvas: Canvas, labels: Sequence[Label], avoid: Codes, ground: Codes |
             for x in (row.find(gap, wanted), row.rfind(gap, 0, wanted + len(gap))):
                 away = max(x - label.x - 2, label.x - x - width - 1, 0)
                 if x >= 0 and away <= label.reach:
-                    options.append((away + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y))
+                    options.append(
+                        (8 * away / label.reach + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y)
+                    )
         if options:
             _, x, y = min(options)
             if ground is None:  # a guide's dashes stand back from the words

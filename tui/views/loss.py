@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from math import floor, log10
 
 import numpy as np
 
@@ -25,13 +24,14 @@ def draw(frame: Frame, room: Room) -> tuple[Plot]:
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
     y = replace(span, low=span.low * below)
     x, measure = step_axis(frame), frame.followed.run.measure
+    title = measure if len(measure) + len(" · log scale") <= room.width else measure.split()[0]
     under_way = frame.step > 0  # before that, all the names would crowd one point
     few = len(frame.entries) <= _MOST_LABELS
     heads = tuple(
         _head(frame, entry, x, span, named=entry.pinned or (under_way and (few or entry is frame.followed)))
         for entry in sorted(frame.entries, key=lambda entry: entry is not frame.followed)
     )
-    return (Plot((Span(measure[0].upper() + measure[1:], Role.STRONG),), x, y, still, heads, frame.step),)
+    return (Plot((Span(title[0].upper() + title[1:], Role.STRONG),), x, y, still, heads, frame.step),)
 
 
 def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
@@ -54,7 +54,7 @@ def _chart(
 ) -> tuple[Axis, tuple[Mark, ...]]:
     tolerance = followed.run.tol
     lowest = tolerance or max(min(np.nanmin(samples(entry.run).readings) for entry in entries), 1e-32)
-    low, high = 10.0 ** floor(log10(min(lowest, 0.1))), max(_ceiling(entry.run) for entry in entries)
+    low, high = min(lowest, 0.1), max(_ceiling(entry.run) for entry in entries)
     marks: list[Mark] = []
     if tolerance:
         marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))

@@ -31,9 +31,10 @@ Entries = tuple[Entry, ...]
 
 _SMALLEST = Room(12, 5)
 _ROOMY = Room(44, 15)  # a valley this large has axes, or says in words what they are
-_NAMED_FROM = 24  # columns; the followed valley says what its cross is
+_NAMED_FROM = 24  # columns; a narrower valley has a short name for its cross
 _AXES = Room(6, 2)  # about what axes take
-_ZOOMS_FROM = 100  # steps; a shorter run would only flicker through its zooms
+# Steps. A shorter run would only flicker through its zooms, and at speed so would a longer one.
+_ZOOMS_FROM, _ZOOMS_AT_SPEED_FROM = 100, 600
 _MOST_ZOOM = 1e6
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
 _clicked: dict[tuple[object, ...], Window] = {}
@@ -122,12 +123,12 @@ class Valley:
     def at(self, step: int, longest: int, hide_answers: bool, blurred: bool) -> Picture:
         last = max((entry.run.reached for entry in self._racing), default=0)
         step = min(step, last)
-        key = step, self._zoom(step, last, longest), hide_answers, blurred and step < last
+        key = step, self._zoom(step, last, longest, blurred), hide_answers, blurred and step < last
         if not self._latest or self._latest[0] != key:
             self._latest = key, self._picture(*key)
         return self._latest[1]
 
-    def _zoom(self, step: int, last: int, longest: int) -> float:
+    def _zoom(self, step: int, last: int, longest: int, blurred: bool) -> float:
         """Close in tenfold whenever the rest of the race would fit, and at its end show the whole way again.
 
         Only the valley that the race is waiting for does so, or one where a run hovers in a cloud.
@@ -135,7 +136,7 @@ class Valley:
         hovering = self._hovering is not None
         step = min(step, self._hovering or step)
         if (
-            last < _ZOOMS_FROM
+            last < (_ZOOMS_AT_SPEED_FROM if blurred else _ZOOMS_FROM)
             or step < 2
             or not self._plane.minimum
             or not (hovering or step < last == longest)
@@ -166,6 +167,13 @@ class Valley:
                 if entry is self._lead and 0 < step < run.reached:
                     moving.append(Curve(x, y, entry.colour))
             moving.append(Marker(x[-1], y[-1], entry.colour, symbol_of(entry.colour), ball=True))
+        if (
+            self._followed
+            and self._room.width < _NAMED_FROM
+            and self._plane.minimum
+            and not run.over_by(step)
+        ):
+            moving.append(Marker(*window.mirrored(*self._plane.minimum), Role.STRONG, label="min"))
         curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
         known = curvature and curvature.kappa and not hide_answers
         corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()

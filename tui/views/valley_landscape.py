@@ -8,7 +8,7 @@ from condtui.core.arrays import Floats
 from condtui.core.objectives.objective import Objective
 from condtui.tui.plots.description import Shading, Trail
 from condtui.tui.views.frame import Entry
-from condtui.tui.views.steps import hovers_from, impartial, samples
+from condtui.tui.views.steps import diverges, hovers_from, impartial, samples
 from condtui.tui.views.valley_window import Window
 
 _GRID = 31  # points a side, at which a loss that is dear to work out is mapped
@@ -53,6 +53,9 @@ def _interpolated(xs: Floats, ys: Floats, grid: Floats) -> Callable[[Floats, Flo
 def trail_of(entry: Entry, window: Window, fine: bool) -> Trail:
     drawn = samples(entry.run)
     drawn = drawn.take(np.isfinite(drawn.x + drawn.y) | (drawn.steps == 0))
+    if diverges(entry.run):  # once it has left the picture, its swings across it would hide the others
+        inside = np.flatnonzero(window.reach(drawn.x, drawn.y) <= 1)
+        drawn = drawn.take(slice(inside.max(initial=0) + 3))
     cloud_from = hovers_from(entry.run) if entry.run.recipe.batch_size else None
     way = drawn if cloud_from is None else drawn.take(drawn.steps <= cloud_from)
     way = way.take(np.array(window.corners(way.steps, way.x, way.y, 8 if fine else 1)))
