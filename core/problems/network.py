@@ -17,6 +17,7 @@ from condtui.core.options.values import one_of, real, whole
 from condtui.core.problems import common
 from condtui.core.problems.linear_model import linear_model
 from condtui.core.problems.problem import QUADRATIC_PANES, Problem, Traits
+from condtui.core.text import count
 
 _READ_OUT = (
     "κ here is the last layer's at initialization, not a whole training run. "
@@ -71,6 +72,11 @@ def _traits(values: OptionValues) -> Traits:
     shape = f"depth {values.depth}, width {values.width}"
     if values.train == "last":
         return Traits(f"network, {shape}", (*QUADRATIC_PANES, "fit", "columns"), exact=True)
+    if (weights := values.depth * values.width**2) > limits.TRAINED_WEIGHTS:
+        raise InputError(
+            f"This network has {count(weights)} weights in its layers, and {count(limits.TRAINED_WEIGHTS)} "
+            "can be trained. Lower the depth or the width."
+        )
     if 1 in values.batch_size and "normalized" in values.basis:
         raise InputError(
             "The normalized network standardizes over the batch, so batch-size must be at least 2."

@@ -113,6 +113,7 @@ def test_the_network_says_what_it_does_not_show(command):
         ("--kappa 9 --ridge 1", "does not apply to the bowl"),
         ("--problem rosenbrock --method sgd", "has none"),
         ("--train all --method newton", "whole Hessian"),
+        ("--train all --depth 256 --width 128", "can be trained"),
         ("--train all --stop distance", "Use loss"),
         ("--train all --batch-size 1", "at least 2"),
         ("--problem network --gain 0", "gain must be"),
