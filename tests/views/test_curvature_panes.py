@@ -23,7 +23,7 @@ def textbook(method, kappa, alpha, beta):
 def test_each_colour_of_the_map_holds_the_counts_that_its_key_says(method):
     plot = picture("map", kappa=100, method=method)
     (shading,) = marks(plot, Shading)
-    limits = [int(text[1:]) for text in shading.key[:-1]]
+    limits = [int(text[1:].replace(",", "")) for text in shading.key[:-1]]
     alphas, betas = np.random.default_rng(0).random((2, 300)) * [[plot.x.high], [1]]
     counts = np.array([textbook(method, 100, *pair) for pair in zip(alphas, betas, strict=True)])
     expected = np.where(np.isfinite(counts), np.searchsorted(limits, counts), np.nan)

@@ -11,7 +11,7 @@ from pane_kit import OVERFIT, frame_of, pictures, table, words
 from condtui.tui.plots.cells import Painter
 from condtui.tui.plots.description import Plot, Room
 from condtui.tui.plots.palette import Look
-from condtui.tui.views.export import figure_panes
+from condtui.tui.views.export import figure_panes, figure_svg
 from condtui.tui.views.frame import Entry
 from condtui.tui.views.views import VIEWS, applies, views_for
 
@@ -92,3 +92,21 @@ def test_no_figure_has_text_on_text(options):
     frame = frame_of(**options)
     for view in views_for(frame.settings):
         assert faults(figure_panes(frame, VIEWS[view].rows(frame.settings))) == [], view
+
+
+def test_long_names_leave_a_figure_in_order(tmp_path):
+    X = np.random.default_rng(3).normal(size=(4, 30))
+    names = [f"{'a rather long name for a column ' * 3}{k}" for k in range(4)]
+    frame = frame_of(data=table(tmp_path, **dict(zip(names, X * 1e7, strict=True))), target=names[3], step=4)
+    for view in ("fit", "sweep", "valley"):
+        assert faults(figure_panes(frame, VIEWS[view].rows(frame.settings))) == [], view
+
+
+def test_a_worksheet_s_figure_gives_no_count_away():
+    shown, hidden = (figure_svg(frame_of(hide_answers=hide), VIEWS["loss"].compact) for hide in (False, True))
+    assert hidden.startswith("<svg")
+    for answer in ("1742", "147", "504.5"):
+        assert [bool(re.search(f">[^<]*{answer}[^<]*</text>", svg)) for svg in (shown, hidden)] == [
+            True,
+            False,
+        ]

@@ -30,7 +30,9 @@ def _set_axis(drawn: DrawnAxis, axis: Axis, most: int, length: float) -> None:
     ticks = _round_ticks(axis, min(max(most, 2), 9)) if axis.ticks is None else axis.ticks
     drawn.set_ticks([value for value, _ in ticks], [text for _, text in ticks])
     drawn.set_ticks([], minor=True)
-    name = axis.label if axis.scale == "linear" else f"{axis.label} (log scale)"
+    name = axis.label
+    if axis.scale != "linear":
+        name = f"{name} (log scale)" if name else "log scale"
     drawn.set_label_text(wrapped(name, BODY, length) or " ")  # a caption hangs from it
 
 

@@ -32,6 +32,7 @@ from condtui.tui.plots.figure_style import (
 
 # In points: roughly what a plot's numbers, names and title take, and a line of a listing.
 _SIDE_MARGIN, _TOP_AND_BOTTOM, _LINE = 70, 70, 19
+_TIGHTEST = 0.85  # a title shrinks this far to keep its corner beside it
 
 
 def render(
@@ -114,12 +115,12 @@ def _title(axes: Axes, above: Artist, title: Sequence[Span], corner: Sequence[Sp
     """The corner's words go at the right of the title, or on a line under it where both do not fit."""
     title_width = sum(width_of(span.text, TITLE, _is_bold(span)) for span in title)
     corner_width = sum(width_of(span.text, SMALL, _is_bold(span)) for span in corner)
-    beside = title_width + corner_width + 20 <= width
+    beside = _TIGHTEST * title_width + corner_width + 8 <= width
     if beside:
         _spans(axes, above, corner, SMALL, 1, (-corner_width, 8))
     else:
         _spans(axes, above, corner, SMALL * min(1, width / max(corner_width, 1)), 0, (0, 8))
-    size = TITLE * min(1, width / max(title_width, 1))
+    size = TITLE * min(1, (width - corner_width - 8 if beside else width) / max(title_width, 1))
     _spans(axes, above, title, size, 0, (0, 23 if corner and not beside else 8))
 
 

@@ -26,7 +26,7 @@ from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.parts import linear_axis, title_of
 
 _MOST_CURVES = 4
-_MOST_PAIRS = 12
+_MOST_PAIRS = 6
 _ARROWS_FROM = 10  # rows to spare under the listing
 _RIGHT_ANGLE = 89.999
 

@@ -29,6 +29,8 @@ from condtui.tui.views.parts import around_followed, legend_of, log_axis, title_
 from condtui.tui.views.steps import diverges, extent, step_axis
 
 _MOST_RUNS = 6
+_NARROW = 36  # columns
+_EDGE = ", the edge of stability."
 # Values that span less than this factor get a linear axis.
 _LINEAR_WITHIN = 30
 # A diverging run's curvature may leave the axes once it is this many times its start or its edge.
@@ -43,19 +45,20 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     known = frame.studies.latest(_readings, runs, tuple(map(extent, runs)), first=0.005)
     steepest, kappa = _curves(entries, followed, known, frame.hide_answers)
     now = {entry: found for entry in entries if (found := entry.run.at(frame.step_of(entry)).curvature)}
+    narrow = room.shared(2 if kappa[1] else 1).width < _NARROW
     plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
     # Curves that hover on the line can leave its label no place.
     if guide := next((mark for mark in steepest[1] if isinstance(mark, Guide)), None):
-        plots[0] = replace(plots[0], caption=f"Dashed: {guide.label}, the edge of stability.")
+        plots[0] = replace(plots[0], caption=f"Dashed: {guide.label}{'.' if narrow else _EDGE}")
     if kappa[1]:
         kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
         plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))
         if any(np.isnan(curve.y).any() for curve in kappa[1] if isinstance(curve, Curve)):
-            plots[1] = replace(plots[1], caption="In a gap the loss is no bowl, and has no κ.")
+            plots[1] = replace(plots[1], caption="Gaps: no bowl, so no κ.")
     if frame.hide_answers or followed not in now:
         return tuple(plots)
-    corners = _corners(followed, now[followed])
-    return tuple(replace(plot, corner=corner) for plot, corner in zip(plots, corners, strict=False))
+    readings = zip(plots, _in_words(now[followed]), strict=False)
+    return tuple(_with_reading(plot, text, followed, narrow) for plot, text in readings)
 
 
 def _readings(runs: tuple[Run, ...], extents: tuple[int, ...]) -> Iterator[tuple[int, ...] | None]:
@@ -83,12 +86,16 @@ def _plot(
     return Plot(title_of(title), step_axis(frame), y, still, heads, frame.step, legend=legend_of(entries))
 
 
-def _corners(entry: Entry, curvature: Curvature) -> list[tuple[Span, ...]]:
-    def reading(name: str, text: str) -> tuple[Span, ...]:
-        sign = "≈" if text.startswith("≈") else "="
-        return (Span(f"{symbol_of(entry.ink)} {name} {sign} {text.lstrip('≈')}", entry.ink),)
+def _in_words(curvature: Curvature) -> tuple[str, str]:
+    L, kappa = f"L = {curvature.L_text}", f"κ = {curvature.kappa_text}" if curvature.kappa else "no κ here"
+    return L.replace("= ≈", "≈ "), kappa.replace("= ≈", "≈ ")
 
-    return [reading("L", curvature.L_text), reading("κ", curvature.kappa_text) if curvature.kappa else ()]
+
+def _with_reading(plot: Plot, text: str, entry: Entry, narrow: bool) -> Plot:
+    """A narrow plot has no corner to spare, so the reading takes the legend's place."""
+    if narrow:
+        return replace(plot, legend=(Span(text, entry.ink),))
+    return replace(plot, corner=(Span(f"{symbol_of(entry.ink)} {text}", entry.ink),))
 
 
 @lru_cache(maxsize=2)

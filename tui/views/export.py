@@ -1,5 +1,6 @@
 """A frame's panes as a figure, for `run --figure`, the app's key and handouts."""
 
+import re
 from dataclasses import replace
 from math import inf
 from pathlib import Path
@@ -15,7 +16,9 @@ from condtui.tui.views.studies import Studies
 from condtui.tui.views.views import Arrangement, describe
 
 # In cells. One row of panes has the proportions of a slide, and each further row makes the figure taller.
-_WIDTH, _HEIGHT, _FURTHER_ROW, _LEAST_ROW = 124, 33, 13, 16
+_WIDTH, _HEIGHT, _FURTHER_ROW = 124, 33, 13
+# Of one row among several. In a taller one, three valleys would not stand side by side.
+_LEAST_ROW, _MOST_ROW = 16, 28
 
 
 def check_figure(path: Path, data: object = None) -> None:
@@ -46,7 +49,7 @@ def save_figure(frame: Frame, rows: Arrangement, path: Path, overwrite: bool = F
 def figure_svg(frame: Frame, rows: Arrangement) -> str:
     """The <svg> element alone, ready to stand in a page."""
     text = _drawn(frame, rows, "svg").decode()
-    return text[text.index("<svg") :]
+    return re.sub(r"\s*<metadata>.*?</metadata>", "", text[text.index("<svg") :], count=1, flags=re.DOTALL)
 
 
 def figure_panes(frame: Frame, rows: Arrangement) -> list[list[Pane]]:
@@ -57,7 +60,8 @@ def figure_panes(frame: Frame, rows: Arrangement) -> list[list[Pane]]:
     height, shares = _HEIGHT + _FURTHER_ROW * (len(rows) - 1), sum(share for share, _ in rows)
     described = []
     for share, names in rows:
-        room = Room(_WIDTH // len(names), max(_LEAST_ROW, height * share // shares))
+        own = min(max(_LEAST_ROW, height * share // shares), _MOST_ROW) if len(rows) > 1 else height
+        room = Room(_WIDTH // len(names), own)
         described.append([Pane(describe(name, frame, room), room) for name in names])
     return described
 

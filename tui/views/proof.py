@@ -22,7 +22,9 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     header = ("run", f"{measure} now", "solved exactly") if fit else ("run", "loss now")
     caption = "" if frame.hide_answers else _agreement(frame.racing)
     # Where the header has no room, the title says what the columns are.
-    title = "Each run's own solution" if len(rows) + 3 <= room.height else ", and ".join(header[1:])
+    title = "Each run's own solution" if fit else "Each run's loss"
+    if len(rows) + 3 > room.height:
+        title = ", and ".join(header[1:])
     return (Listing(title_of(title), tuple(rows), header, right=(1, 2), caption=caption),)
 
 

@@ -85,7 +85,7 @@ def _landscape(plane: RatePlane, log_goal: float, hidden: bool) -> tuple[Mark, .
         steps = plane.steps(alpha_L, np.minimum(beta, 1 - 1e-9), log_goal)
         return np.where(np.isfinite(steps) | (alpha_L <= 0), np.searchsorted(limits, steps), np.nan)
 
-    key = (*(f"≤{count(steps) if steps < 1e4 else number(steps, 2)}" for steps in limits), "more")
+    key = (*(f"≤{count(steps) if steps < 1e5 else number(steps, 2)}" for steps in limits), "more")
     betas = np.linspace(0, 1, 41)
     edge = np.array([plane.edge(beta) for beta in betas.tolist()])
     if hidden:
