@@ -24,17 +24,12 @@ from condtui.tui.widgets.view_tabs import ViewTabs
 
 # What the footer calls the next press.
 _NEXT = {"ask": "ask", "play": "play", "reveal": "reveal", "scene": "next scene"}
+_LISTED = {"tab(1)": "controls", "help": "help", "app.quit": "quit"}
 
 
-class LectureScreen(RaceScreen):
+class LectureScreen(RaceScreen, inherit_bindings=False):
     CSS_PATH = "lecture.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
-        # The race's keys all work, but the footer has no room for them.
-        *(
-            Binding(binding.key, binding.action, show=False)
-            for binding in RaceScreen.BINDINGS
-            if isinstance(binding, Binding) and binding.show and binding.action not in ("help", "app.quit")
-        ),
         # One for each kind of next beat, of which check_action leaves the one that is due.
         *(
             Binding("pagedown", f"forward('{beat}')", words, key_display="PgDn", priority=True)
@@ -45,7 +40,12 @@ class LectureScreen(RaceScreen):
         Binding("left,up", "arrow(-1)", show=False, key_display="PgUp ← ↑", tooltip="back to where you were"),
         Binding("i,I", "scenes", "scenes", tooltip="list the scenes"),
         Binding("0", "restore", "restore", tooltip="restore the scene as it is written"),
-        Binding("tab", "tab(1)", "controls"),
+        # The race's other keys all work, but the footer has room for few of them.
+        *(
+            Binding(binding.key, binding.action, _LISTED.get(binding.action, ""), binding.action in _LISTED)
+            for binding in Binding.make_bindings(RaceScreen.BINDINGS)
+            if binding.key not in ("left", "right", "up", "down")
+        ),
     ]
 
     story = getters.query_one(Story)

@@ -54,6 +54,8 @@ class Story(VerticalGroup):
         answered = beat == "reveal" and bool(slide.answer)
         before = alone or not answered
         said = {"text": before, "formula": before, "question": before and beat != "show", "answer": answered}
+        # A picture that comes only with the answer moves everything anyway.
+        self.query_one("#before").display = before or presenter.scene.panes != ()
         for name, prose in parts.items():
             part = self.query_one(f"#{name}", Static)
             part.update(_content(self, prose))
@@ -70,7 +72,8 @@ class NumberCard(VerticalGroup):
     def show(self, number: LargeNumber, room: int) -> None:
         text = "?" if number.hidden else number.text
         colour = number.entry.ink if number.entry and not number.entry.pinned else Role.STRONG
-        self.styles.color = colour_in(self, colour)
+        for part in self.children:
+            part.styles.color = colour_in(self, colour)
         # Digits has a large E and a large hyphen, and nothing for a word.
         large = any(map(str.isdigit, text)) and _DIGIT_WIDTH * len(text) <= room
         large &= not getattr(self.app, "ascii", False)
