@@ -74,11 +74,11 @@ class NumberCard(VerticalGroup):
         colour = number.entry.ink if number.entry and not number.entry.pinned else Role.STRONG
         for part in self.children:
             part.styles.color = colour_in(self, colour)
-        # Digits has a large E and a large hyphen, and nothing for a word.
+        # Digits has nothing for a word, and a hyphen but no minus sign.
         large = any(map(str.isdigit, text)) and _DIGIT_WIDTH * len(text) <= room
         large &= not getattr(self.app, "ascii", False)
         digits, plain = self.query_one(Digits), self.query_one(".plain", Static)
-        digits.update(text.replace("e", "E").replace("−", "-"))
+        digits.update(text.replace("−", "-"))
         plain.update(Content(spelled(self, text)))
         digits.display, plain.display = large, not large
         symbol = f"{symbol_of(number.entry.ink)} " if number.entry else ""
