@@ -123,6 +123,11 @@ class Settings(OptionValues):
             raise InputError(
                 f"batch-size does not apply to {joined(searching)}: a search along a line needs every row."
             )
+        if self.loss == "sse" and any(self.batch_size):
+            raise InputError(
+                "loss sse with a batch could sum over the batch or over every row. "
+                "Use --loss mse; for a sum over the batch, divide the α that it gives by the batch size."
+            )
         lists = self.basis, self.method, self.alpha, self.beta, self.ridge, self.batch_size, self.schedule
         if (runs := math.prod(map(len, lists))) > limits.RUNS:
             raise InputError(f"These lists make {runs} runs, and the limit is {limits.RUNS}. Shorten one.")

@@ -24,7 +24,7 @@ def diagnose(X: Any, y: Any = None, **options: Any) -> Diagnosis:
 
 
 def race(subject: Any = None, start: Any = None, **options: Any) -> list[Run]:
-    """Finished runs. `subject` is your own loss, to be descended from `start`; or a diagnosis; or settings."""
+    """Finished runs. `subject` is your own loss, to be descended from `start`, a diagnosis or settings."""
     from condtui.core import race
 
     runs = race(_settings(subject, start, options))

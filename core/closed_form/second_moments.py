@@ -66,7 +66,7 @@ class SecondMoments:
         return moments
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=4)
 def second_moments(coordinates: ErrorCoordinates, batch_size: int) -> SecondMoments | None:
     rows = coordinates.by_row[0]
     return SecondMoments(coordinates, batch_size) if rows.size * rows.shape[1] <= LARGEST else None

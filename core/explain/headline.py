@@ -114,7 +114,11 @@ def _motion(run: Run, step: int) -> str:
     if directions is None:
         if at_edge_of_stability(run, step):
             return "is at the edge: the walls are as steep as its step can bear"
-        return f"has its loss at {number(100 * run.reading(step), 2)}% of the start"
+        if not run.criterion.on_loss:
+            return "is on its way to the bottom"
+        if run.reading(step) > 1:
+            return "has overshot, and is higher than where it started"
+        return f"still has {number(100 * run.reading(step), 2)}% of the loss that it started with"
     bowl, errors, kinds, _ = directions
     held = np.maximum(shares(bowl, errors, True), shares(bowl, errors, False))
     seen = {kind for kind, share in zip(kinds, held, strict=True) if share >= _VISIBLE}

@@ -9,7 +9,7 @@ import numpy as np
 from condtui.core.objectives.fit import Dataset
 from condtui.core.objectives.objective import Objective
 from condtui.core.problems import objective_of
-from condtui.core.problems.linear_model import linear_model
+from condtui.core.problems.linear_model import new_model
 from condtui.core.runs import Recipe, arrival
 from condtui.core.settings import Settings
 
@@ -40,7 +40,7 @@ class Reshaping:
         if self.data is None:
             return objective_of(settings.change(kappa=kappa), "raw")
         # Past the cache, which holds the objectives of the race.
-        return linear_model.__wrapped__(self.data, "custom", 0.0, settings.loss, kappa, settings.start)
+        return new_model(self.data, "custom", 0.0, settings.loss, kappa, settings.start)
 
 
 class Counts(NamedTuple):

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from condtui.core.fitting.design import Design
 from condtui.core.fitting.reduction import triangle_of
 
 _TRUTH_POINTS = 1001
+_CACHED_VALUES = 4_000_000
 _BLOCK_ROWS = 65_536
 # An exact fit has no standard errors, so a coefficient of 0 is judged against this share of the target.
 _NEGLIGIBLE = 1e-9
@@ -24,6 +26,12 @@ class Dataset:
     read_values: Callable[[], Floats]  # every row, with the target last; called only by jobs that need them
     classes: tuple[str, ...] = ()  # none for least squares; the target is then a class's index
     truth: Callable[[Floats], Floats] | None = None  # the true curve over t in [0, 1], if it is known
+
+    @cached_property
+    def remembered(self) -> Callable[..., Any]:
+        """Calls `function(self, *arguments)`, with a cache that is freed along with the rows."""
+        size = min(24, max(8, _CACHED_VALUES // len(self.design.names) ** 2))
+        return lru_cache(size)(lambda function, *arguments: function(self, *arguments))
 
     @cached_property
     def orthonormal_rows(self) -> tuple[Floats, Floats]:

@@ -131,7 +131,7 @@ def step_size(value: object) -> StepSize:
     amount, slash, divisor = str(value).partition("/")
     if (slash and divisor.strip() not in ("L", "l")) or not re.search(r"\d|nan|inf", amount.lower()):
         raise InputError(f"must be a number, a multiple such as 1/L, or tuned, not {_quoted(value)}.")
-    return StepSize(real(1e-60, limits.MAGNITUDE, or_zero=True)(amount), over_L=bool(slash))
+    return StepSize(real(1e-120, limits.MAGNITUDE, or_zero=True)(amount), over_L=bool(slash))
 
 
 def text(value: object) -> str:

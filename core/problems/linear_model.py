@@ -24,14 +24,13 @@ def objective_in(data: Dataset, values: OptionValues, basis: str, ridge: float) 
     return linear_model(data, basis, ridge, values.loss, kappa, values.start)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def in_units(data: Dataset, units: Units) -> Dataset:
     return (
         Dataset(rescaled(data.design, units), data.read_values, data.classes, data.truth) if units else data
     )
 
 
-@lru_cache(maxsize=24)
 def linear_model(
     data: Dataset,
     basis: str,
@@ -41,6 +40,13 @@ def linear_model(
     start: tuple[float, ...] = (),
 ) -> Objective:
     """Least squares, or the log loss for classes. `start` is on the raw columns."""
+    return data.remembered(new_model, basis, ridge, loss, kappa, start)
+
+
+def new_model(
+    data: Dataset, basis: str, ridge: float, loss: str, kappa: float | None, start: tuple[float, ...]
+) -> Objective:
+    """`linear_model` without its cache, for a study that would flush it."""
     design, weights = data.design, None
     columns = BASES[basis](design, kappa)
     check_start(start, len(design.names))

@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from condtui.core.arrays import Floats
 from condtui.core.errors import InputError
@@ -19,8 +20,10 @@ from condtui.core.problems.linear_model import (
 )
 from condtui.core.problems.problem import QUADRATIC_PANES, Problem, Traits
 from condtui.core.progress import Progress
-from condtui.core.tables import MODELS, Table, TableRequest, table_of
 from condtui.core.text import plain
+
+if TYPE_CHECKING:
+    from condtui.core.tables import Table
 
 _GROUP = "Your own table"
 # fmt: off
@@ -31,7 +34,7 @@ _OPTIONS = (
     Option("features", list_of(values.text), (), "A,B", "The columns to predict from. Default: all others.",
            _GROUP),
     Option("exclude", list_of(values.text), (), "A,B", "Columns to leave out.", _GROUP),
-    Option("model", one_of(MODELS), None, "NAME",
+    Option("model", one_of(("linear", "logistic")), None, "NAME",
            "linear or logistic. Default: logistic for a target with two values or text labels.", _GROUP),
     Option("no-intercept", values.flag, False, "", "Fit without a constant term.", _GROUP),
     Option("sheet", values.text, None, "NAME", "The sheet of a workbook.", _GROUP),
@@ -39,8 +42,10 @@ _OPTIONS = (
 # fmt: on
 
 
-def read_table(values: OptionValues, progress: Progress | None = None, reread: bool = False) -> Table:
+def read_table(values: OptionValues, progress: Progress | None = None, reread: bool = False) -> "Table":
     """The table that the options name, read only once."""
+    from condtui.core.tables import TableRequest, table_of  # which no other problem should wait for
+
     request = TableRequest(
         data=values.data,
         target=values.target,
@@ -61,7 +66,7 @@ def dataset_of(values: OptionValues) -> Dataset:
 
 
 @lru_cache(maxsize=2)
-def _dataset(table: Table) -> Dataset:
+def _dataset(table: "Table") -> Dataset:
     def rows() -> Floats:
         assert table.values is not None, "the request asks for the rows wherever they are needed"
         return table.values

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from condtui.core.arrays import Bools, Floats, Ints
+from condtui.core.arrays import Bools, Floats, Ints, sorted_once
 
 # A stretch of steps this many times shorter than its distance from step 0 is under a pixel wide.
 _RESOLUTION = 256
@@ -37,7 +37,7 @@ class Samples(NamedTuple):
         for values in (self.readings, self.y):
             order = np.lexsort((values, stretch))
             keep += [order[firsts], order[lasts]]
-        return self.take(np.unique(np.concatenate(keep)))
+        return self.take(sorted_once(np.concatenate(keep)))
 
 
 def spread_steps(last: int, wanted: int) -> Ints:
@@ -49,4 +49,4 @@ def spread_steps(last: int, wanted: int) -> Ints:
         return np.arange(last + 1)
     firsts = np.concatenate([np.linspace(0, last, wanted // 4), np.geomspace(1, last, wanted // 4)])
     steps = firsts.astype(np.int64)
-    return np.unique(np.minimum(np.concatenate([steps, steps + 1, [last]]), last))
+    return sorted_once(np.minimum(np.concatenate([steps, steps + 1, [last]]), last))
