@@ -1,6 +1,8 @@
 """The valley, loss and directions panes."""
 
+import gc
 import re
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -72,6 +74,7 @@ def test_no_text_lands_on_text_or_on_a_curve(options):
                 for label in sorted(filter(None, labels), key=len, reverse=True):
                     text = re.sub(rf"(?<!\S){re.escape(label)}(?!\S)", "", text)
                 assert not text.split(), labelled.text()
+                assert not re.search(r"\w tolerance|tolerance [a-zα]", labelled.text())
 
 
 SYMBOL_CODES = [ord(symbol) for symbol in "●■▲◆▼○□△+"]
@@ -230,7 +233,27 @@ def test_frame_after_frame_looks_as_if_each_were_drawn_afresh(pane, blurred):
 
 def test_at_speed_the_ball_rolls_along_its_zigzag_and_does_not_flicker():
     finished, room = replace(frame_of(), blurred=True), Room(54, 10)
-    balls = [describe("valley", replace(finished, step=step), room)[0].moving[-1] for step in range(2, 400)]
+    balls = [describe("valley", replace(finished, step=step), room)[0].moving[0] for step in range(2, 400)]
     heights = np.array([ball.y for ball in balls])
     assert np.abs(np.diff(heights)).max() < np.ptp(heights) / 10
     assert (heights[:-1] * heights[1:] < 0).sum() >= 4
+
+
+@pytest.mark.parametrize("pane", ["loss", "valley"])
+def test_before_a_guess_a_run_that_will_diverge_looks_like_one_that_will_not(pane):
+    safe, unsafe = (frame_of(0, hide_answers=True, basis=["raw"], alpha=it) for it in ("1.9/L", "2.1/L"))
+    first, second = (describe(pane, frame, Room(60, 14))[0] for frame in (safe, unsafe))
+    assert first.y == second.y
+    assert "raw" in pane_text(pane, unsafe)
+
+
+def test_the_panes_let_go_of_runs_that_are_no_longer_shown():
+    alive, room = [], Room(60, 14)
+    painters = {pane: painted([], room) for pane in ("loss", "valley", "directions")}
+    for kappa in range(2, 14):
+        frame = frame_of(problem="bowl", kappa=kappa, method=["gd"])
+        alive.append(weakref.ref(frame.followed.run))
+        for pane, painter in painters.items():
+            painter.paint(describe(pane, frame, room))
+    gc.collect()
+    assert sum(run() is not None for run in alive) <= 2

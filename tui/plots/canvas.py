@@ -17,7 +17,7 @@ from condtui.tui.plots.palette import Look, Palette, ink
 Codes = NDArray[np.uint32]
 
 BLANK = ord(" ")
-_ASCII_SYMBOLS = str.maketrans(SYMBOLS + "★•↑↓✓█▆▓▒░╌┊", "o#^*v@%&$=+x" + "X*^v*##%*=-:") | str.maketrans(
+_ASCII_SYMBOLS = str.maketrans(SYMBOLS + "★•↑↓✓█▆▓▒░╌¯┊", "o#^*v@%&$=+x" + "X*^v*##%*=--:") | str.maketrans(
     {"↕": "^v", "↔": "<>"}
 )
 # A private plane has the codes for letters that are wide or have combining marks, and for a second cell.

@@ -59,7 +59,7 @@ class CellPlot:
         whole = [c for c in curves if isinstance(c, Curve) and c.steps is None and not (c.dashed or bare)]
         if not bare:
             self._draw_chart(x, y_ticks, ruled, whole)
-        self._labels = [self._draw_guide(canvas, mark) for mark in still if isinstance(mark, Guide)]
+        self._guides = [self._draw_guide(canvas, mark) for mark in still if isinstance(mark, Guide)]
         self._draw_bars(canvas, still)
         strokes = [stroke for mark in curves if mark not in whole for stroke in self._strokes(canvas, mark)]
         self._growing = dots.Layer(canvas, strokes) if strokes else None
@@ -69,7 +69,7 @@ class CellPlot:
             self._reserved[self._growing.cells] = 1
         self._marks = still
         self._still_spots = self._spots(still)
-        self._labels += self._labels_at(self._still_spots)
+        self._labels = self._labels_at(self._still_spots, still=True)
         self._scatters = [self._scatter(canvas, mark) for mark in still if isinstance(mark, Points)]
 
     def draw(self, target: Canvas, moving: tuple[Mark, ...], step: float) -> None:
@@ -106,8 +106,8 @@ class CellPlot:
                     canvas.front[y, x], canvas.back[y, x] = GROUND, colour
             elif len(balls) <= (1 if canvas.look.depth == "none" else _MOST_BALLS):
                 self._draw_balls(canvas, self._ground, balls)
-        place(canvas, self._labels, canvas.taken | self._reserved, self._ground)
-        place(canvas, self._labels_at(named), canvas.taken, self._ground)
+        labels = *self._labels, *self._labels_at(named, still=False), *self._guides
+        place(canvas, labels, self._reserved, self._ground)
 
     def visible(self, moving: tuple[Mark, ...], step: float) -> object:
         """Equal for two frames that would be drawn alike, as most neighbours are."""
@@ -147,10 +147,12 @@ class CellPlot:
         markers = (mark for mark in marks if isinstance(mark, Marker))
         return [(marker, cell) for marker in markers if (cell := self._cell(marker.x, marker.y))]
 
-    def _labels_at(self, spots: Sequence[Spot]) -> list[Label]:
+    def _labels_at(self, spots: Sequence[Spot], still: bool) -> list[Label]:
         labels = []
         for marker, (x, y) in (spot for spot in spots if spot[0].label):
-            label = Label(x, y, marker.label, ink(marker.colour, bold=isinstance(marker.colour, int)))
+            label = Label(
+                x, y, marker.label, ink(marker.colour, bold=isinstance(marker.colour, int)), still=still
+            )
             if not marker.symbol and x == self.width - 1 and y in (0, self.height - 1):
                 # A note in a corner is about no point, and may go anywhere.
                 label = label._replace(rows=tuple(range(-y, self.height - y)), reach=self.width)
@@ -196,13 +198,16 @@ class CellPlot:
 
     def _draw_guide(self, canvas: Canvas, guide: Guide) -> Label:
         level = guide.axis == "y"
-        across, up = self._values(np.array(0.55 * self.width), np.array(self.height - 0.5))
+        across, up = self._values(np.array(0.65 * self.width), np.array(self.height - 0.5))
         cell = self._cell(float(across), guide.value) if level else self._cell(guide.value, float(up))
         if not cell:
             return Label(0, 0, "", 0)
         line = canvas.part(0, cell[1], self.width, 1) if level else canvas.part(cell[0], 0, 1, self.height)
         free = line.taken == 0
-        line.codes[free] = encode("╌" if level else "┊", canvas.look.ascii_only)[0]
+        dash = (
+            "_╌╌¯"[min(int(4 * (self.y.place(guide.value) - self.height + 1 + cell[1])), 3)] if level else "┊"
+        )
+        line.codes[free] = encode(dash, canvas.look.ascii_only)[0]
         line.front[free] = ink(Role.FAINT if guide.colour is Role.MUTED else guide.colour)
         if self._ground is not None:
             np.copyto(canvas.back, self._ground, where=np.isin(canvas.codes, line.codes[free][:1]))

@@ -27,8 +27,6 @@ from condtui.tui.plots.description import (
 from condtui.tui.plots.palette import HEAT, Look, ink
 from condtui.tui.plots.shading import HEAT_LETTERS
 
-_cell_plot = lru_cache(maxsize=24)(CellPlot)
-
 
 @dataclass
 class _Tile:
@@ -39,6 +37,7 @@ class _Tile:
     canvas: Canvas
     picture: Picture | None = None
     plot: CellPlot | None = None
+    made_of: object = None  # what the plot was drawn from
     top: int = 0  # the row at which the plot starts
     shown: object = None
 
@@ -96,7 +95,7 @@ class Painter:
 
 
 def _paint(tile: _Tile, picture: Picture) -> None:
-    canvas, tile.plot = tile.canvas, None
+    canvas, last, tile.plot = tile.canvas, tile.plot, None
     canvas.clear()
     if isinstance(picture, Message):
         _heading(canvas, picture.title, ())
@@ -126,9 +125,9 @@ def _paint(tile: _Tile, picture: Picture) -> None:
     free = _heading(canvas, title, corner, about, logarithmic, logarithmic[:3])
     tile.top = _draw_legend(canvas, picture, *free)
     inside = canvas.part(0, tile.top, canvas.width, bottom - tile.top)
-    tile.plot = _cell_plot(
-        inside.width, inside.height, canvas.look, picture.x, picture.y, picture.still, picture.bare
-    )
+    made_of = inside.width, inside.height, canvas.look, picture.x, picture.y, picture.still, picture.bare
+    tile.plot = last if last and made_of == tile.made_of else CellPlot(*made_of)
+    tile.made_of = made_of
     tile.plot.draw(inside, moving, picture.step)
 
 

@@ -15,19 +15,23 @@ class Label(NamedTuple):
     ink: int
     rows: tuple[int, ...] = (0, -1, 1, -2, 2)  # where it may go, counted from that cell
     reach: int = 8  # and how far to the side
+    still: bool = True  # it keeps off the reserved cells too
 
 
-def place(canvas: Canvas, labels: Sequence[Label], avoid: Codes, ground: Codes | None) -> None:
+def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Codes | None) -> None:
     """Earlier labels get the better places. `ground` has the back inks for text on a shaded canvas."""
-    taken = bytearray(avoid.astype(np.uint8))
+    taken, reserved_too = (
+        bytearray(cells.astype(np.uint8)) for cells in (canvas.taken, canvas.taken | reserved)
+    )
     for label in (label for label in labels if label.text):
         width, options = canvas.measure(label.text), []
+        avoid = reserved_too if label.still else taken
         for rank, offset in enumerate(label.rows):
             y = label.y + offset
             if not 0 <= y < canvas.height:
                 continue
             # A free cell either side keeps words apart. The canvas's edges count as free.
-            row, gap = b"\0" + taken[y * canvas.width : (y + 1) * canvas.width] + b"\0", bytes(width + 2)
+            row, gap = b"\0" + avoid[y * canvas.width : (y + 1) * canvas.width] + b"\0", bytes(width + 2)
             wanted = label.x + 1 if offset else label.x + 2
             for x in (row.find(gap, wanted), row.rfind(gap, 0, wanted + len(gap))):
                 away = max(x - label.x - 2, label.x - x - width - 1, 0)
@@ -42,4 +46,6 @@ def place(canvas: Canvas, labels: Sequence[Label], avoid: Codes, ground: Codes |
             else:
                 canvas.back[y, x : x + width] = ground[y, x : x + width]
             canvas.put(x, y, label.text, label.ink)
-            taken[y * canvas.width + x : y * canvas.width + x + width] = b"\1" * width
+            start, end = max(x - 1, 0), min(x + width + 1, canvas.width)  # two labels must not read as one
+            for cells in (taken, reserved_too):
+                cells[y * canvas.width + start : y * canvas.width + end] = b"\1" * (end - start)

@@ -104,7 +104,7 @@ def _decade_scales(
                 ticks.insert(0, (first + _ZERO * density, "0"))
             # Best is a scale that wastes little, with ticks that are neither crowded nor few.
             merit = (1 - spare / cells) * min(gap / least, 1) ** (0.3 if upright else 3)
-            merit *= min(3 * least / gap, len(powers) / 3, 1) ** 0.4 * (1 - 0.01 * math.log(stride))
+            merit *= min(3 * least / gap, len(powers) / 3, 1) ** 0.7 * (1 - 0.01 * math.log(stride))
             merit *= ((powers[-1] - powers[0] + 0.5) / (high - low + 0.5)) ** 1.5
             yield merit, Scale(axis.scale, powers[0] - first / density, density, tuple(ticks))
             break

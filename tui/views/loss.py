@@ -10,42 +10,48 @@ from condtui.core.runs import Run, Status
 from condtui.core.text import number
 from condtui.tui.plots.description import Axis, Curve, Guide, Mark, Marker, Plot, Role, Room, Span, symbol_of
 from condtui.tui.views.frame import Entry, Frame
-from condtui.tui.views.steps import ESCAPE, diverges, extent, impartial, samples, step_axis
+from condtui.tui.views.steps import ESCAPE, diverges, extent, impartial, kept_per_run, samples, step_axis
 
 _MOST_LABELS = 8
+_HIDDEN_LOW = 1e-6  # where the chart ends if there is no tolerance, and it may not be fitted to the runs
 _SMOOTHING = 0.1  # a running mean is over this share of the steps so far
 _NAMES_BELOW_FROM = 12  # rows; a chart this tall has one under the tolerance, for the runs that have arrived
-_ENDINGS = {Status.DIVERGED: "diverges", Status.STALLED: "stalls"}
+_ENDINGS = {Status.DIVERGED: " diverges", Status.STALLED: " stalls"}
 
 
 def draw(frame: Frame, room: Room) -> tuple[Plot]:
     extents = tuple(extent(entry.run) for entry in frame.entries)
     span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, room.width >= 100)
+    if frame.hide_answers:  # room for what is to come would give it away
+        span = replace(span, high=min(span.high, max(_peak_so_far(frame, entry) for entry in frame.entries)))
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
     y = replace(span, low=span.low * below)
     x, measure = step_axis(frame), frame.followed.run.measure
-    title = measure if len(measure) + len(" · log scale") <= room.width else measure.split()[0]
+    title = measure if len(f"{measure} · {y.label}, log scale") - 2 <= room.width else measure.split()[0]
     under_way = frame.step > 0  # before that, all the names would crowd one point
     few = len(frame.entries) <= _MOST_LABELS
     heads = tuple(
         _head(frame, entry, x, span, named=entry.pinned or (under_way and (few or entry is frame.followed)))
         for entry in sorted(frame.entries, key=lambda entry: entry is not frame.followed)
     )
-    return (Plot((Span(title[0].upper() + title[1:], Role.STRONG),), x, y, still, heads, frame.step),)
+    # A class that is asked to guess must know which run is which.
+    legend = tuple(Span(entry.label, entry.ink) for entry in frame.racing) if frame.veiled else ()
+    heading = Span(title[0].upper() + title[1:], Role.STRONG)
+    return (Plot((heading,), x, y, still, heads, frame.step, legend=legend),)
 
 
 def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
     """Where a run is now, or the edge by which it has left the chart."""
     run, step = entry.run, frame.step_of(entry)
-    (steps, readings), label = _curve(run, extent(run)), entry.label
+    (steps, readings), label = _curve(run), entry.label
     across = min(step, x.high)
     reading = float(readings[steps.searchsorted(across, "right") - 1])
     if diverges(run) and not reading <= y.high:
         across, reading = steps[np.argmin(readings <= y.high)], y.high
     if run.ending and step == run.reached and not frame.hide_answers:
-        label += " " + (run.settles_text if run.converged else _ENDINGS.get(run.ending.status, ""))
+        label += f": {run.settles_text}" if run.converged else _ENDINGS.get(run.ending.status, "")
     symbol = "" if entry.pinned else symbol_of(entry.colour)
-    return Marker(across, min(max(y.low, reading), y.high), entry.ink, symbol, label.strip() if named else "")
+    return Marker(across, min(max(y.low, reading), y.high), entry.ink, symbol, label if named else "")
 
 
 @lru_cache(maxsize=2)
@@ -53,8 +59,7 @@ def _chart(
     entries: tuple[Entry, ...], extents: tuple[int, ...], followed: Entry, hidden: bool, roomy: bool
 ) -> tuple[Axis, tuple[Mark, ...]]:
     tolerance = followed.run.tol
-    lowest = tolerance or max(min(np.nanmin(samples(entry.run).readings) for entry in entries), 1e-32)
-    low, high = min(lowest, 0.1), max(_ceiling(entry.run) for entry in entries)
+    low, high = min(tolerance or _lowest(entries, hidden), 0.1), max(_ceiling(entry.run) for entry in entries)
     marks: list[Mark] = []
     if tolerance:
         marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))
@@ -65,7 +70,7 @@ def _chart(
             Guide("y", entry.run.floor_reading or 0, "noise floor forecast" if named else "", entry.ink)
         )
     for entry in entries[::-1]:
-        steps, readings = _curve(entry.run, extent(entry.run))
+        steps, readings = _curve(entry.run)
         # A run that lands on the minimum is drawn to the bottom of the chart, at the step where it does.
         readings = np.maximum(readings, low)
         marks.append(Curve(steps, readings, entry.ink, steps=np.zeros_like(steps) if entry.pinned else steps))
@@ -75,8 +80,8 @@ def _chart(
     return Axis(low, high, label, "log"), tuple(marks)
 
 
-@lru_cache(maxsize=64)
-def _curve(run: Run, extent: int) -> tuple[Floats, Floats]:
+@kept_per_run
+def _curve(run: Run) -> tuple[Floats, Floats]:
     """Steps and readings. Noise would fill a band, and it is the mean that settles on the floor."""
     drawn = samples(run)
     if not run.recipe.batch_size or diverges(run):
@@ -93,4 +98,19 @@ def _ceiling(run: Run) -> float:
     """The reading that the chart must reach."""
     if diverges(run):
         return ESCAPE * max(run.criterion.first, 1)
-    return min(max(float(np.nanmax(_curve(run, extent(run))[1])), 1), 1e30)
+    return min(max(float(np.nanmax(_curve(run)[1])), 1), 1e30)
+
+
+def _peak_so_far(frame: Frame, entry: Entry) -> float:
+    """A power of ten."""
+    steps, readings = _curve(entry.run)
+    peak = np.nanmax(readings[steps <= frame.step_of(entry)], initial=1)
+    return float(10 ** np.ceil(np.log10(peak) - 1e-9))
+
+
+def _lowest(entries: tuple[Entry, ...], hidden: bool) -> float:
+    """Just under every curve and floor."""
+    if hidden:
+        return _HIDDEN_LOW
+    lows = [float(np.nanmin(_curve(entry.run)[1])) for entry in entries]
+    return max(min(lows + [entry.run.floor_reading or 1 for entry in entries]) / 2, 1e-32)

@@ -1,7 +1,9 @@
 """What the panes that follow runs through their steps have in common."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, wraps
 from math import log
+from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,7 +16,7 @@ from condtui.tui.views.frame import Frame
 # A diverging run is given room until its reading is this many times its start, and then leaves the chart.
 ESCAPE = 100
 _STRETCHES = 256  # in the history of a run, for each factor e in its steps
-_sampled: WeakKeyDictionary[Run, tuple[int, Samples]] = WeakKeyDictionary()
+T = TypeVar("T")
 
 
 def extent(run: Run) -> int:
@@ -22,11 +24,22 @@ def extent(run: Run) -> int:
     return -1 - run.reached if run.ending else int(16 * log(run.reached + 2))
 
 
+def kept_per_run(work: Callable[[Run], T]) -> Callable[[Run], T]:
+    """Keeps a function's result until the run's extent changes, and does not keep the run alive."""
+    results: WeakKeyDictionary[Run, tuple[int, T]] = WeakKeyDictionary()
+
+    @wraps(work)
+    def kept(run: Run) -> T:
+        if run not in results or results[run][0] != extent(run):
+            results[run] = extent(run), work(run)
+        return results[run][1]
+
+    return kept
+
+
+@kept_per_run
 def samples(run: Run) -> Samples:
-    """The run's samples, kept until its extent changes or it is dropped."""
-    if run not in _sampled or _sampled[run][0] != extent(run):
-        _sampled[run] = extent(run), run.samples()
-    return _sampled[run][1]
+    return run.samples()
 
 
 def impartial(drawn: Samples) -> Samples:
@@ -39,6 +52,7 @@ def diverges(run: Run) -> bool:
     return run.unstable or (run.ending is not None and run.ending.status is Status.DIVERGED)
 
 
+@kept_per_run
 def hovers_from(run: Run) -> int | None:
     """The step at which a run has come down to the level where noise keeps it."""
     level, drawn = run.floor_reading or run.level, impartial(samples(run))
@@ -54,7 +68,7 @@ def step_axis(frame: Frame) -> Axis:
     return _axis(runs, 10 ** len(str(max(frame.step - 1, 999))), frame.logarithmic, frame.hide_answers)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def _axis(runs: tuple[tuple[Run, int], ...], ahead: int, logarithmic: bool, hidden: bool) -> Axis:
     spans = [_span(run, ahead) for run, _ in runs]
     last = max(spans)

@@ -36,6 +36,7 @@ _AXES = Room(6, 2)  # about what axes take
 # Steps. A shorter run would only flicker through its zooms, and at speed so would a longer one.
 _ZOOMS_FROM, _ZOOMS_AT_SPEED_FROM = 100, 600
 _MOST_ZOOM = 1e6
+_valleys: dict[object, "Valley"] = {}  # those of the last frame
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
 _clicked: dict[tuple[object, ...], Window] = {}
 
@@ -48,17 +49,17 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         )
     each, longest = room.shared(len(surfaces)), max(entry.run.reached for entry in frame.racing)
     start = frame.settings.start if frame.settings.takes("start") else None
-    pictures = []
+    known = dict(_valleys)
+    _valleys.clear()
     for entries in surfaces:
         followed = frame.followed if frame.followed in entries else None
-        valley = _valley(
-            entries, tuple(extent(entry.run) for entry in entries), followed, each, start, frame.fine
-        )
-        pictures.append(valley.at(frame.step, longest, frame.hide_answers, frame.blurred))
-    return tuple(pictures)
+        made_of = entries, followed, each, start, frame.fine, frame.hide_answers
+        key = made_of, *(extent(entry.run) for entry in entries)
+        _valleys[key] = known.get(key) or Valley(*made_of)
+    return tuple(valley.at(frame.step, longest, frame.blurred) for valley in _valleys.values())
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def _surfaces(entries: Entries, followed: Entry, room: Room) -> list[Entries]:
     """The runs on each surface, for as many surfaces as fit. Those with only pinned runs give way first."""
     groups: dict[Objective, Entries] = {}
@@ -78,17 +79,11 @@ class Valley:
     """One surface and the runs on it. `start` is the option's value, or None where it cannot be set."""
 
     def __init__(
-        self,
-        entries: Entries,
-        extents: tuple[int, ...],
-        followed: Entry | None,
-        room: Room,
-        start: object,
-        fine: bool,
+        self, entries: Entries, followed: Entry | None, room: Room, start: object, fine: bool, hidden: bool
     ) -> None:
         self._entries, self._lead, self._room = entries, followed or entries[0], room
         self._followed, self._clickable = followed is not None, start is not None
-        self._fine = fine
+        self._fine, self._hidden = fine, hidden
         self._objective, plane = self._lead.run.objective, self._lead.run.objective.plane
         assert plane is not None
         self._plane = plane
@@ -103,27 +98,24 @@ class Valley:
         with np.errstate(all="ignore"):
             window = _clicked.get((*self._key, start))
             if not window or any(window.reach(*framed(run)).max() > 1.5 for run in runs):
-                window = window_on(self._objective, runs, inside)
+                window = window_on(self._objective, runs, inside, hidden)
             # For some steps, the share of the window that the race needs from there on.
             drawn = [samples(entry.run) for entry in self._racing or entries]
             steps = np.concatenate([each.steps for each in drawn])
             order = np.argsort(steps, kind="stable")
             reach = np.concatenate([window.reach(each.x, each.y) for each in drawn])[order]
-        self._window, self._steps, self._needs = (
-            window,
-            steps[order],
-            np.maximum.accumulate(reach[::-1])[::-1],
-        )
+        self._window, self._steps = window, steps[order]
+        self._needs = np.maximum.accumulate(reach[::-1])[::-1]
         self._hovering = max(filter(None, (hovers_from(entry.run) for entry in self._racing)), default=None)
         bowl = self._objective.at_minimum
         self._curvature = Curvature.of(bowl) if bowl and self._objective.constant_curvature else None
         self._backdrops: dict[float, tuple[Window, dict[Entry, Trail], Plot]] = {}
         self._latest: tuple[object, Picture] | None = None
 
-    def at(self, step: int, longest: int, hide_answers: bool, blurred: bool) -> Picture:
+    def at(self, step: int, longest: int, blurred: bool) -> Picture:
         last = max((entry.run.reached for entry in self._racing), default=0)
         step = min(step, last)
-        key = step, self._zoom(step, last, longest, blurred), hide_answers, blurred and step < last
+        key = step, self._zoom(step, last, longest, blurred), blurred and step < last
         if not self._latest or self._latest[0] != key:
             self._latest = key, self._picture(*key)
         return self._latest[1]
@@ -134,7 +126,8 @@ class Valley:
         Only the valley that the race is waiting for does so, or one where a run hovers in a cloud.
         """
         hovering = self._hovering is not None
-        step = min(step, self._hovering or step)
+        if self._hovering is not None:  # the zoom suits the whole cloud, and not its last few steps
+            step = min(step, max(self._hovering, last // 3))
         if (
             last < (_ZOOMS_AT_SPEED_FROM if blurred else _ZOOMS_FROM)
             or step < 2
@@ -148,7 +141,7 @@ class Valley:
         zoom = 10.0 ** floor(-log10(needed))
         return min(3 * zoom if hovering and 3 * zoom * needed < 1 else zoom, _MOST_ZOOM)
 
-    def _picture(self, step: int, zoom: float, hide_answers: bool, blurred: bool) -> Picture:
+    def _picture(self, step: int, zoom: float, blurred: bool) -> Picture:
         bowl, run = self._objective.at_minimum, self._lead.run
         if bowl and len(bowl.eigenvalues) < 2 and not self._plane.own:
             return Message(self._title, "With one direction there is no valley.")
@@ -175,20 +168,20 @@ class Valley:
         ):
             moving.append(Marker(*window.mirrored(*self._plane.minimum), Role.STRONG, label="min"))
         curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
-        known = curvature and curvature.kappa and not hide_answers
+        known = curvature and curvature.kappa and not self._hidden
         corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
         return replace(plot, corner=corner, moving=tuple(moving), step=step)
 
     def _backdrop(self, zoom: float) -> tuple[Window, dict[Entry, Trail], Plot]:
         window, plane = self._window.zoomed(zoom), self._plane
         x, y = window.axes(plane.labels)
-        trails = {entry: trail_of(entry, window, self._fine) for entry in self._entries[::-1]}
+        trails = {entry: trail_of(entry, window, zoom > 1, self._fine) for entry in self._entries[::-1]}
         marks: list[Mark] = [shading_of(self._objective, window), *trails.values()]
         marks.append(Marker(x.high, y.low, Role.TEXT, label=self._notes(zoom)))
         if plane.minimum:
             name = "minimum" if self._followed and self._room.width >= _NAMED_FROM else ""
             marks.append(Marker(*window.mirrored(*plane.minimum), Role.STRONG, "+", name))
-        if self._roomy and self._followed:
+        if self._roomy and self._followed and zoom == 1:
             marks.append(Marker(trails[self._lead].x[0], trails[self._lead].y[0], Role.TEXT, label="start"))
         pick = partial(self._start_at, window) if self._clickable else None
         return window, trails, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
@@ -212,9 +205,6 @@ class Valley:
         _clicked.clear()
         _clicked[*self._key, start] = window
         return {"start": start}
-
-
-_valley = lru_cache(maxsize=16)(Valley)
 
 
 def _title(entries: list[Entry], width: int) -> tuple[Span, ...]:

@@ -11,6 +11,7 @@ from condtui.tui.views.frame import Entry
 from condtui.tui.views.steps import diverges, hovers_from, impartial, samples
 from condtui.tui.views.valley_window import Window
 
+_FAR = 1.5  # times the way to the edge of the window
 _GRID = 31  # points a side, at which a loss that is dear to work out is mapped
 
 
@@ -50,19 +51,22 @@ def _interpolated(xs: Floats, ys: Floats, grid: Floats) -> Callable[[Floats, Flo
     return between
 
 
-def trail_of(entry: Entry, window: Window, fine: bool) -> Trail:
+def trail_of(entry: Entry, window: Window, zoomed: bool, fine: bool) -> Trail:
     drawn = samples(entry.run)
     drawn = drawn.take(np.isfinite(drawn.x + drawn.y) | (drawn.steps == 0))
     if diverges(entry.run):  # once it has left the picture, its swings across it would hide the others
         inside = np.flatnonzero(window.reach(drawn.x, drawn.y) <= 1)
         drawn = drawn.take(slice(inside.max(initial=0) + 3))
+    elif zoomed:  # the long steps of before would cross it like hatching
+        far = np.flatnonzero(window.reach(drawn.x, drawn.y) > _FAR)
+        drawn = drawn.take(slice(far.max(initial=0), None))
     cloud_from = hovers_from(entry.run) if entry.run.recipe.batch_size else None
-    way = drawn if cloud_from is None else drawn.take(drawn.steps <= cloud_from)
+    way = drawn if cloud_from is None else drawn.take(drawn.steps <= max(cloud_from, drawn.steps[0]))
     way = way.take(np.array(window.corners(way.steps, way.x, way.y, 8 if fine else 1)))
     if cloud_from is not None:
         # So few dots that the landscape shows through them.
         cloud = impartial(drawn)
-        later = np.flatnonzero(cloud.steps > cloud_from)
+        later = np.flatnonzero(cloud.steps > way.steps[-1])
         most = window.room.width * window.room.height * (4 if fine else 0.5)
         way = way.join([way, cloud.take(later[:: 1 + int(len(later) / most)])])
     # All of a pinned run's steps lie in the past.

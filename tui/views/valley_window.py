@@ -16,7 +16,7 @@ from condtui.tui.views.steps import diverges, samples
 _STRETCHES = [factor * 10.0**power for power in range(16) for factor in (1, 2, 3, 5)]
 Place = TypeVar("Place", float, Floats)
 _MOST_CORNERS = 300
-_OVERSHOOT = 2.2
+_OVERSHOOT, _HIDDEN_MARGIN = 2.2, 1.3
 
 
 @dataclass(frozen=True)
@@ -83,15 +83,17 @@ class Window:
             kept.append(int(sides[parity][found]))
 
 
-def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
-    """One that holds the minimum and these runs. A diverging run gets room for its first steps."""
+def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: bool) -> Window:
+    """One that holds the minimum and these runs, or only their start where what follows is `hidden`."""
     plane, bowl = objective.plane, objective.at_minimum
     assert plane is not None
     paths = [framed(run) for run in runs]
     centre = np.array(plane.minimum or paths[0][:, -1])
     paths = [path - centre[:, None] for path in paths]
-    points = np.hstack(paths)
-    if len(runs) > 1:  # one run's overshoot may leave the picture, sooner than flatten the others
+    points = np.hstack([_HIDDEN_MARGIN * path[:, :1] for path in paths] if hidden else paths)
+    if (
+        len(runs) > 1 and not hidden
+    ):  # one run's overshoot may leave the picture, sooner than flatten the others
         sizes = np.min([np.abs(path).max(axis=1) for path in paths], axis=0)
         limits = _OVERSHOOT * (np.full((2, 1), sizes.max()) if plane.own else sizes[:, None])
         points = np.clip(points, -limits, limits)
@@ -99,15 +101,18 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
     signs = np.ones(2) if plane.own else np.where(points[:, 0] < 0, -1, 1) * (-1, 1)
     points *= signs[:, None]
     kappa = bowl.kappa if bowl else 1.0
+    turned = plane.own and objective.constant_curvature and bowl and np.abs(bowl.directions).max() < 0.999
     # Enough of the far side shows for a bowl to be seen closing.
-    beyond = (max(0.4, kappa**-0.2), 1) if objective.constant_curvature or not plane.own else (0.2, 0.2)
+    far_side = max(0.4, kappa**-0.2)
+    beyond = (
+        (far_side, far_side if turned else 1) if objective.constant_curvature or not plane.own else (0.2, 0.2)
+    )
     points = np.hstack([points, -points * np.array(beyond)[:, None]])
     low, high = points.min(axis=1), points.max(axis=1)
     spans = np.maximum(high - low, (high - low).max() * 1e-15 or 1.0)
     across, up = spans / (max(room.width * 0.92 - 1, 1), max(2 * (room.height * 0.94 - 1), 1))
     # Equal scales show the true shape. One axis may be stretched, to part the bounces or to make them large
     # enough to see, as far as keeps κ = 1 round and a greater κ thinner. A turned bowl keeps its angle.
-    turned = plane.own and objective.constant_curvature and bowl and np.abs(bowl.directions).max() < 0.999
     taller = _stretch(1.2 * across / up, 1 if turned else max(1.1 * kappa**0.25, sqrt(kappa) / 30))
     wider = _stretch(1.2 * up / across, 1 if turned else min(kappa**0.25, 3))
     unit = max(across * wider, up * taller)
@@ -118,6 +123,7 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room) -> Window:
 
 
 def framed(run: Run) -> Floats:
+    """The x and y that a window must hold. A diverging run gets room for its first steps only."""
     drawn = samples(run)
     kept = (drawn.readings <= (4 * run.criterion.first if diverges(run) else 1e100)) & np.isfinite(
         drawn.x + drawn.y
