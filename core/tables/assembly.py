@@ -11,7 +11,8 @@ from condtui.core.errors import InputError
 from condtui.core.fitting.reduction import Reducer
 from condtui.core.names import listed, shortened
 from condtui.core.tables import limits
-from condtui.core.tables.choice import TOO_MANY_LABELS
+from condtui.core.tables.cells import Kind, kind_of
+from condtui.core.tables.choice import STARTS_EMPTY, TOO_MANY_LABELS
 from condtui.core.tables.coding import Feature, coded, in_order, names_of
 from condtui.core.tables.request import TableRequest
 from condtui.core.tables.table import GAP_LABEL, Origin, Table, UsedColumn
@@ -75,8 +76,8 @@ class _Assembly:
             if len(codes) <= limits.LABELS:
                 rows = np.bincount(values[:, at].astype(int))
                 codes.update({code: int(rows[code]) for code in np.flatnonzero(rows).tolist()})
-            if len(codes) > limits.LABELS:
-                self._flaw(at)  # which refuses at once a column that was asked for
+            if len(codes) > limits.LABELS and self._request.features:
+                self._flaw(at)  # which refuses it at once
         self._held.append(values)
         self._held_numbers.append(numbers)
         if self._reducer is None and self._must_hold(block.share):
@@ -257,7 +258,9 @@ class _Assembly:
     def _flaw(self, at: int) -> str | None:
         """Why a text column cannot be coded. If it was asked for, that is a refusal."""
         column, codes = self._columns[at], self._codes[at]
-        if 2 <= len(codes) <= limits.LABELS:
+        if column.starts_empty and (len(codes) == 1 or Kind.NUMBER in map(kind_of, column.labels)):
+            return STARTS_EMPTY
+        if 2 <= len(codes) <= limits.LABELS and max(codes) < len(column.labels):
             filled = [rows for code, rows in codes.items() if column.labels[code] != GAP_LABEL]
             return (
                 None

@@ -19,7 +19,8 @@ _TRUTHS = {"true": 1.0, "false": 0.0}
 TRUTH = "true/false"  # stands where a number has its unit
 GROUPING = {".": ",", ",": "."}  # what separates thousands, for each decimal mark
 
-_LOOKALIKES = str.maketrans("−–－＋．，’\xa0\u2009\u202f", "---+.,'   ", "\0\u200b\u200e\u200f\ufeff")
+_INVISIBLE = "\0\u200b\u200e\u200f\ufeff"
+_LOOKALIKES = str.maketrans("−–－＋．，’\xa0\u2009\u202f", "---+.,'   ", _INVISIBLE)
 _INFINITY = re.compile(r"[-+]?(inf|infinity|∞)", re.IGNORECASE)
 _WITH_SUFFIX = re.compile(r"[-+−]?[\d.,]*\d(?![eE][-+]?\d)\s?((?:°|[^\W\d_])[\w/^]{0,7})")
 # Only these show a mixed column to be quantities, since 12A and 3rd are codes.
@@ -82,7 +83,7 @@ def value_of(cell: Cell, mark: str) -> tuple[float, str] | None:
 
 def label_of(cell: Cell) -> str | None:
     """The label in a cell of a text column, or None for a gap."""
-    text = text_of(cell)
+    text = text_of(cell).strip(_INVISIBLE)
     return None if text.lower() in MISSING else text
 
 

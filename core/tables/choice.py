@@ -12,6 +12,7 @@ from condtui.core.tables.table import UsedColumn
 
 DEFAULT_TARGETS = ("y", "target")
 IDENTIFIER, EMPTY, NESTED = "an identifier", "empty", "lists or records"
+STARTS_EMPTY = "empty in its first rows"
 TOO_MANY_LABELS = f"text with over {limits.LABELS} labels"
 # id, user_id, ID number, PassengerId and #, but not acid or valid.
 _ID_NAME = re.compile(r"(?i:(?<![^\W\d_])(?:id|identifier)(?![^\W_]))|[a-z]I[dD]$|^#$|^(?i:user|item|row)id$")
@@ -60,6 +61,11 @@ def choose(candidates: Sequence[Candidate], request: TableRequest, default: int 
     if target and (target in asked or target in excluded):
         option = "--features" if target in asked else "--exclude"
         raise InputError(f"{shortened(target.name)} is the target, so leave it out of {option}.")
+
+    # Labels that begin late cost no rows, since a gap is a label. Numbers would cost all those before them.
+    for column in columns:
+        if unfit[column] == STARTS_EMPTY and column is not target and not (asked or request.numbers_only):
+            column.kind, column.starts_empty, unfit[column] = "text", True, None
 
     def reason(column: UsedColumn) -> str | None:
         if column in excluded:

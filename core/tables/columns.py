@@ -30,7 +30,7 @@ from condtui.core.tables.dates import day_comes_first, days_of
 from condtui.core.tables.table import GAP_LABEL, Origin, UsedColumn
 from condtui.core.text import count
 
-# Labels in dropped rows do not count, so more are held than can be coded. Any others are only told apart.
+# Labels in dropped rows do not count, so more are held than can be coded. Past this, every cell is new.
 _MOST_LABELS_HELD = 200 * limits.LABELS
 _BARE = {mark: re.compile(rf"[-+]?[0-9]*[{mark}]?[0-9]*(?:[eE][-+]?[0-9]+)?") for mark in GROUPING}
 
@@ -105,6 +105,8 @@ class _LabelReader:
         self.remark = ""
 
     def read(self, cells: pd.Series) -> tuple[Floats, bool]:
+        if len(self._codes) > _MOST_LABELS_HELD:
+            return len(self._codes) + np.arange(len(cells), dtype=float), False
         places, written = pd.factorize(cells, use_na_sentinel=False)
         return np.array([self._code(cell) for cell in written.tolist()], float)[places], False
 
@@ -112,11 +114,10 @@ class _LabelReader:
         label = None if cell is None else label_of(cell)
         if label is None and self._is_target:
             return np.nan
+        self.column.decorated |= label not in (None, text_of(cell))
         label = label or GAP_LABEL
         if label in self._codes:
             return self._codes[label]
-        if len(self._codes) == _MOST_LABELS_HELD:
-            return _MOST_LABELS_HELD + hash(label) % _MOST_LABELS_HELD
         twin = self._by_letters.setdefault(folded(label), label) if self._typed else label
         # Male and male are one word, but in short codes the case may be the point, as in Aa and aa.
         same = twin != label and (len(label) > 2 or label.lower() == "no")

@@ -79,6 +79,7 @@ class DelimitedText:
                 text += following[0]
                 parsed = self._pool.submit(self._parse, text, parsing)
             frame, bare, removed = parsed.result()
+            self.origin.irregular |= self.origin.delimiter == " " and "\xa0" in bare
             quoted = self.origin.quote in bare
             spanned = bare.count("\n") + (not bare.endswith("\n")) if quoted else len(frame)
             if spanned > len(frame):

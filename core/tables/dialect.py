@@ -9,6 +9,7 @@ from condtui.core.tables.cells import Kind, kind_of
 
 _DELIMITERS = "\t;|,"  # of two that do equally well, the earlier is the less likely to be part of a cell
 _JUDGED_LINES, _JUDGED_CHARACTERS = 30, 10_000
+_FEW_LINES = 3  # as many as a title and a header may take
 # A line with a quote in it might close a quoted cell, so it is left to the parser.
 COMMENT = re.compile(r'^#[ #][^"\n]*$', re.MULTILINE)
 _SINGLY_QUOTED = re.compile(r"(?<![^\s,;|])'[^'\n]*+(?:''[^'\n]*+)*+'(?![^\s,;|])")
@@ -22,7 +23,7 @@ def dialect_of(lines: list[str]) -> tuple[str, str]:
     quote = "'" if single else '"'
     # The later of the lines that hold digits, so as to keep titles and notes out of it.
     rows = [line for line in lines if re.search(r"\d", line)]
-    rows = rows if 2 * len(rows) > len(lines) else lines
+    rows = rows if len(rows) > min(_FEW_LINES, len(lines) / 2) else lines
     rows = rows[len(rows) // 3 :][-_JUDGED_LINES:]
     while len(rows) > 3 and sum(map(len, rows)) > _JUDGED_CHARACTERS:
         rows.pop(0)
@@ -31,8 +32,8 @@ def dialect_of(lines: list[str]) -> tuple[str, str]:
     if not merits[best][0]:
         return " " if _merit(rows, " ", quote)[0] else ",", quote
     # A lone tab, or decimal commas, may also split lines that blanks have aligned.
-    aligned = sum(_is_aligned(row, best, quote) for row in rows[-5:])
-    return " " if 2 * aligned > len(rows[-5:]) else best, quote
+    aligned = 2 * sum(_is_aligned(row, best, quote) for row in rows[-5:]) > len(rows[-5:])
+    return " " if aligned or _is_incidental(best, [*lines[:_FEW_LINES], *rows], quote) else best, quote
 
 
 def split(lines: list[str], delimiter: str, quote: str) -> Any:
@@ -52,6 +53,23 @@ def _merit(lines: list[str], delimiter: str, quote: str) -> tuple[bool, int, int
     rows = [row for line in lines for row in split([line], delimiter, quote) if len(row) > 1]
     numbers = sum(len(cell) for row in rows for cell in row if kind_of(cell) is Kind.NUMBER)
     return 3 * len(rows) > len(lines), numbers, max(Counter(map(len, rows)).values(), default=0)
+
+
+def _is_incidental(delimiter: str, lines: list[str], quote: str) -> bool:
+    """Whether blanks split the lines more evenly, or as evenly and leave it only in numbers and quotes."""
+
+    def even(between: str) -> list[str]:
+        widths = [len(next(split([line], between, quote), [])) for line in lines]
+        usual = Counter(widths).most_common(1)[0][0]
+        return [line for line, width in zip(lines, widths, strict=True) if width == usual > 1]
+
+    by_blanks, by_delimiter = even(" "), even(delimiter)
+    if delimiter == "\t" or len(by_blanks) < max(len(by_delimiter), len(lines) / 2):
+        return False
+    if len(by_delimiter) < len(lines) - _FEW_LINES <= len(by_blanks):
+        return True
+    bare = [word for line in by_delimiter for word in re.sub(f"{quote}.*?{quote}", "x", line).split()]
+    return not any(delimiter in word for word in bare if word[-1] == "," or kind_of(word) is not Kind.NUMBER)
 
 
 def _is_aligned(row: str, delimiter: str, quote: str) -> bool:

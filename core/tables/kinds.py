@@ -10,19 +10,26 @@ from condtui.core.tables.cells import (
     Kind,
     common_suffix,
     is_quantity,
-    is_whole,
     kind_of,
     label_of,
     quoted,
     text_of,
     without_suffix,
 )
-from condtui.core.tables.choice import EMPTY, IDENTIFIER, TOO_MANY_LABELS, Candidate, named_like_id
+from condtui.core.tables.choice import (
+    EMPTY,
+    IDENTIFIER,
+    STARTS_EMPTY,
+    TOO_MANY_LABELS,
+    Candidate,
+    named_like_id,
+)
 from condtui.core.tables.dates import looks_like_date
 from condtui.core.tables.summaries import LABEL
 from condtui.core.tables.table import UsedColumn
 
 _RESAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")
+_WHOLE = re.compile(r"-?\d+(?:[, ']\d{3})*(?:[.,]0+)?")
 # Up to this many different numbers beside a word that recurs are labels, as in 0, 1, 2 and 3+.
 _FEW_NUMBERS = 10
 
@@ -43,11 +50,13 @@ def judged(name: str, place: int, cells: Sequence[Cell], whole: bool) -> Candida
     if words:
         return _with_words(column, numbers, words)
     if numbers:
-        identifies = named_like_id(name) and all(map(is_whole, numbers)) and len(set(numbers)) == len(numbers)
+        identifies = (
+            named_like_id(name) and all(map(_WHOLE.fullmatch, numbers)) and len(set(numbers)) == len(numbers)
+        )
         return Candidate(column, IDENTIFIER if identifies else None)
     if len(set(filter(None, map(label_of, by_kind[Kind.MISSING])))) > (0 if whole else 1):
         return _text(column, [])
-    return Candidate(column, EMPTY if whole else f"empty in its first {len(cells)} rows")
+    return Candidate(column, EMPTY if whole else STARTS_EMPTY)
 
 
 def _with_words(column: UsedColumn, numbers: list[str], words: list[str]) -> Candidate:

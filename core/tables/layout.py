@@ -169,7 +169,9 @@ class _Rows:
 
     def could_name_columns(self, index: int) -> bool:
         words = self.share(index, Kind.WORD)
-        several = sum(map(bool, map(text_of, self.head[index]))) > 1 or len(self.numeric) == 1
+        # A word alone is a title, unless it has the only column of numbers to name and stands in a full row.
+        several = sum(map(bool, map(text_of, self.head[index]))) > 1
+        several |= len(self.numeric) == 1 and len(self.head[index]) == len(self.head[self.even[0]])
         return several and words > 0 and 2 * (words + self.share(index, Kind.NUMBER)) >= len(self.numeric)
 
     def is_sparse(self, index: int, full: int) -> bool:

@@ -19,7 +19,7 @@ class InMemory:
 
 @dataclass(frozen=True)
 class TableRequest:
-    # A path, or - for standard input. With a ready table, the fields left alone keep its own values.
+    # A path, or - for standard input. A ready table keeps its own columns and model, unless others are given.
     data: "str | InMemory | Table"
     target: str | None = None
     features: tuple[str, ...] = ()

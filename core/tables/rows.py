@@ -33,6 +33,7 @@ class GridRows:
         data = [row for row in layout.rows if list(filter(None, map(text_of, row))) != self._header]
         self._heads = [[row[place] for row in data] for place in range(layout.width)]
         candidates = self._candidates()
+        self._worded = {each.column.place for each in candidates if each.column.kind != "number"}
         names = [each.column.name for each in candidates]
         self._choice = choose(candidates, request, evident_target(names, layout.header is not None))
         self.columns, self.target, self.skipped = self._choice
@@ -88,7 +89,7 @@ class GridRows:
         numeric = [column for column in used if column.kind == "number" and column.mark == mark]
         cells: set[Cell] = {cell for column in numeric for cell in self._heads[column.place]}
         gaps = {cell for cell in cells if isinstance(cell, str) and kind_of(cell) is Kind.MISSING}
-        as_text = [column.place for column in used if column not in numeric]
+        as_text = self._worded | {column.place for column in used if column not in numeric}
         return Parsing(self._layout.first, self._layout.width, mark, as_text, gaps)
 
     def _data(self, frame: pd.DataFrame) -> tuple[Floats, Ints]:

@@ -72,7 +72,7 @@ class Summaries:
             if place in self._places or kind.kind != "O":
                 continue
             cells = np.asarray(frame[place], object)
-            text = " ".join([cell for cell in cells.tolist() if type(cell) is str]).lower()
+            text = " ".join([cell for cell in set(cells.tolist()) if type(cell) is str]).lower()
             # Searching the whole column for the words is far faster than matching each cell.
             if any(word in text and re.search(word + _ENDING, text) for word in _SUMS + _MEANS):
                 codes, written = pd.factorize(cells)

@@ -27,6 +27,7 @@ class UsedColumn:
     place: int  # among the source's columns, from 0
     kind: Literal["number", "text", "date"] = "number"
     labels: list[str] = field(default_factory=list)  # of text; in the end sorted, with any gap last
+    starts_empty: bool = False  # so that it is only tried as text, and skipped if it holds numbers
     mark: str = "."  # the decimal mark
     suffix: str = ""  # a unit that follows its numbers
     day_first: bool = False  # for dates such as 01/02/2024

@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 
 from condtui.core.errors import InputError
@@ -21,6 +22,18 @@ def as_text(rows, **dialect):
     text = io.StringIO()
     csv.writer(text, lineterminator="\n", **dialect).writerows(rows)
     return text.getvalue()
+
+
+def workbook(change=lambda sheet: None, **sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        change(sheet)
+    book.save(file)
+    return file.getvalue()
 
 
 def saved(folder, content):

@@ -1,16 +1,15 @@
 """A table gives the same numbers however it was saved, and says what it left out."""
 
 import csv
-import io
 from dataclasses import replace
 from datetime import date
 
 import numpy as np
-import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from table_kit import as_text, noise, read, refusal, saved
+from table_kit import as_text, noise, read, refusal, saved, workbook
 
 from condtui.core.tables import TableRequest, delimited, table_of
 from condtui.core.tables.cells import value_of
@@ -38,17 +37,6 @@ def with_marks(decimal, group):
     return lambda value: f"{value:,}".translate(str.maketrans({".": decimal, ",": group}))
 
 
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
 FORMS = {
     "semicolons": as_text(ROWS, delimiter=";"),
     "tabs": as_text(ROWS, delimiter="\t"),
@@ -59,6 +47,22 @@ FORMS = {
     "spaces and decimal commas": spelled(with_marks(",", ""), delimiter=" "),
     "a space after each comma": CLEAN.replace(",", ", "),
     "all quoted": as_text(ROWS, quoting=csv.QUOTE_ALL),
+    "single quotes": as_text(ROWS, delimiter=" ", quotechar="'", quoting=csv.QUOTE_NONNUMERIC),
+    "apostrophes": as_text(
+        [
+            ["who", *NAMES],
+            *[[f"'t Hooft {i}" if i % 2 else f"O'Neil {i}", *row] for i, row in enumerate(VALUES)],
+        ]
+    ),
+    "another delimiter in each row's text": as_text(
+        [[*NAMES, "tags"], *[[*row, f"a|{row[1]}x;b"] for row in VALUES]]
+    ),
+    "house numbers": as_text([["street", *NAMES], *[[f"{row[1]} Elm St", *row] for row in VALUES]]),
+    "a header commented out": "# " + CLEAN,
+    "a header with no space after its #": "#" + as_text(ROWS, delimiter=" "),
+    "an aligned header in a comment": "#  größe income        y\n"
+    + "".join(f"{a:8} {b:7} {c:8}\n" for a, b, c in VALUES),
+    "a first column named #": as_text([["#", *NAMES], *[[i, *row] for i, row in enumerate(VALUES)]]),
     "decimal commas": spelled(with_marks(",", ""), delimiter=";"),
     "quoted decimal commas": spelled(with_marks(",", "")),
     "thousands with commas": spelled(with_marks(".", ",")),
@@ -147,13 +151,66 @@ def test_with_no_header_the_last_column_is_the_target(tmp_path):
     assert found.values.tolist() == VALUES
 
 
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "# made by hand",
+        "#made by hand",
+        "# measured today",
+        "#        mean\n#    of   days",
+        "#           mean y   of\n#",
+    ],
+)
+def test_the_words_of_a_comment_are_no_header(tmp_path, comment):
+    text = comment + "\n" + "".join(f"{a:6} {b:9} {c:9}\n" for a, b, c in VALUES)
+    found = read(tmp_path, text)
+    assert (found.features, found.design.target) == (("column1", "column2"), "column3")
+    assert found.values.tolist() == VALUES
+
+
+def test_the_sign_of_a_comment_names_no_column(tmp_path):
+    text = "# mean days\n" + as_text(VALUES, delimiter=" ")
+    assert "The columns are column1, column2 and column3" in refusal(tmp_path, text, target="days")
+
+
+def test_a_mark_for_a_gap_may_first_show_far_down(tmp_path):
+    table = read(tmp_path, CLEAN + BODY * 200 + "1,****,2\n")
+    assert (table.design.rows, table.rows_dropped, table.plainly_written) == (1407, 1, True)
+
+
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
+@pytest.mark.parametrize("form", FORMS)
+def test_a_table_called_plain_is_what_pandas_reads_from_its_origin(tmp_path, form):
+    table = read(tmp_path, FORMS[form])
+    origin, columns = table.origin, [*table.columns, table.target]
+    assert table.plainly_written or form not in ("semicolons", "decimal commas", "title", "workbook")
+    if not table.plainly_written:
+        return
+    where = {"header": None, "skiprows": origin.rows_above, "dtype": str}
+    if origin.format == "workbook":
+        frame = pd.read_excel(origin.path, origin.sheet, engine="calamine", **where)
+    else:
+        delimiter = r"\s+" if origin.delimiter == " " else origin.delimiter
+        frame = pd.read_csv(
+            origin.path, sep=delimiter, quotechar=origin.quote, encoding=origin.encoding, **where
+        )
+    cells = [frame[origin.margin + each.place].str.replace(each.mark, ".") for each in columns]
+    assert (
+        pd.concat([pd.to_numeric(each, errors="coerce") for each in cells], axis=1)
+        .dropna()
+        .to_numpy()
+        .tolist()
+        == VALUES
+    )
+
+
 @pytest.mark.parametrize("header", ["2019,2020,y", "0,1,2"])
 def test_names_may_be_numbers(tmp_path, header):
     found = read(tmp_path, f"{header}\n{BODY}", target=header[-1])
     assert found.values.tolist() == VALUES
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "#DIV/0!", " NA "])
+@pytest.mark.parametrize("gap", ["", "NA", "?", "n/a", "NaN", "#DIV/0!", " NA ", "***", "…", "-", "None"])
 @pytest.mark.parametrize("row", ["{0},5,6", "{0},5,{0}", "1,{0},{0}"])
 def test_rows_with_gaps_are_dropped_and_counted(tmp_path, gap, row):
     table = read(tmp_path, f"{HEADER}\n{row.format(gap)}\n{BODY}NA,NA,NA\n")
