@@ -99,8 +99,8 @@ def test_the_first_screen_has_a_trench_an_oval_and_a_round_bowl(room):
     assert trench > 10 and 2 < oval < 5 and bowl == pytest.approx(1, rel=0.01)
     # The true shape is √κ, and any stretch is owned up to.
     for plot, aspect, kappa in zip(plots, (trench, oval, bowl), (504.54, 60.813, 1), strict=True):
-        said = re.search(r"([↕↔])[a-z ]*×(\d+)", painted([plot], room.shared(3)).canvas.text())
-        stretch = int(said[2]) ** (1 if said[1] == "↕" else -1) if said else 1
+        said = re.search(r"(\d+)× (taller|wider)", painted([plot], room.shared(3)).canvas.text())
+        stretch = int(said[1]) ** (1 if said[2] == "taller" else -1) if said else 1
         assert aspect * stretch == pytest.approx(kappa**0.5, rel=0.01)
 
 
@@ -114,6 +114,12 @@ def test_a_bounce_is_a_zigzag_of_true_steps_and_a_crawl_is_straight():
     assert bounce.y == pytest.approx((1 - 1.98) ** bounce.steps)
     assert 6 < len(bounce.y) < 30 and (bounce.y[:-2] * bounce.y[1:-1] < 0).all()
     assert abs(crawl.y[1:]).max() < 1e-15 and (np.diff(crawl.x) < 0).all()
+
+
+def test_a_zigzag_that_skips_bounces_says_so():
+    assert "some steps drawn" in pane_text("valley", frame_of(213), (54, 10))
+    assert "some steps" not in pane_text("valley", frame_of(1), (54, 10))
+    assert "some steps" not in pane_text("valley", frame_of(213, alpha="1/L"), (54, 10))
 
 
 def test_runs_on_one_surface_share_a_valley():
@@ -155,7 +161,7 @@ def test_the_ball_lands_under_a_click(options, room):
 
 def test_the_slowest_valley_closes_in_and_shows_the_whole_way_at_the_end():
     assert [pane_text("valley", frame_of(step)).count("zoom ×10 ") for step in (100, END)] == [0, 0]
-    assert pane_text("valley", frame_of(900)).count("zoom ×10") == 1
+    assert pane_text("valley", frame_of(1000)).count("zoom ×10") == 1
 
 
 def test_noise_settles_on_the_forecast_floor_and_shows_as_a_cloud():

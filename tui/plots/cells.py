@@ -27,6 +27,8 @@ from condtui.tui.plots.description import (
 from condtui.tui.plots.palette import HEAT, Look, ink
 from condtui.tui.plots.shading import HEAT_LETTERS
 
+_CORNER_FROM = 24  # columns; neighbours that are narrower all have theirs inside, even where one would fit
+
 
 @dataclass
 class _Tile:
@@ -117,7 +119,7 @@ def _paint(tile: _Tile, picture: Picture) -> None:
     title, corner, moving = picture.title, picture.corner, picture.moving
     if picture.bare and corner:
         # With no axes to part neighbours, it must stay by its own title, or else go inside.
-        if canvas.measure(*(span.text for span in (*title, *corner))) + 2 <= canvas.width:
+        if max(canvas.measure(*(span.text for span in (*title, *corner))) + 2, _CORNER_FROM) <= canvas.width:
             title = *title, Span("  "), *corner
         else:
             moving = *moving, Marker(picture.x.high, picture.y.high, corner[0].colour, label=corner[0].text)

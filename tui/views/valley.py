@@ -24,7 +24,7 @@ from condtui.tui.plots.description import (
 )
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.steps import extent, hovers_from, samples
-from condtui.tui.views.valley_landscape import shading_of, trail_of
+from condtui.tui.views.valley_landscape import shading_of, skips_bounces, trail_of
 from condtui.tui.views.valley_window import Window, framed, window_on
 
 Entries = tuple[Entry, ...]
@@ -35,7 +35,9 @@ _NAMED_FROM = 24  # columns; a narrower valley has a short name for its cross
 _AXES = Room(6, 2)  # about what axes take
 # Steps. A shorter run would only flicker through its zooms, and at speed so would a longer one.
 _ZOOMS_FROM, _ZOOMS_AT_SPEED_FROM = 100, 600
+_SKIPS = "some steps drawn", "only some steps are drawn"
 _MOST_ZOOM = 1e6
+_HEADROOM = 2.5  # after a zoom, there is this much more in sight than the rest of the race needs
 _valleys: dict[object, "Valley"] = {}  # those of the last frame
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
 _clicked: dict[tuple[object, ...], Window] = {}
@@ -138,7 +140,7 @@ class Valley:
         needed = float(self._needs[self._steps.searchsorted(step, "right") - 1])
         if not 0 < needed < 1:
             return 1
-        zoom = 10.0 ** floor(-log10(needed))
+        zoom = 10.0 ** max(floor(-log10(needed if hovering else _HEADROOM * needed)), 0)
         return min(3 * zoom if hovering and 3 * zoom * needed < 1 else zoom, _MOST_ZOOM)
 
     def _picture(self, step: int, zoom: float, blurred: bool) -> Picture:
@@ -167,6 +169,8 @@ class Valley:
             and not run.over_by(step)
         ):
             moving.append(Marker(*window.mirrored(*self._plane.minimum), Role.STRONG, label="min"))
+        if self._followed and skips_bounces(trails[self._lead], step):
+            moving.append(Marker(plot.x.high, plot.y.low, Role.TEXT, label=_SKIPS[self._roomy]))
         curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
         known = curvature and curvature.kappa and not self._hidden
         corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
@@ -177,7 +181,7 @@ class Valley:
         x, y = window.axes(plane.labels)
         trails = {entry: trail_of(entry, window, zoom > 1, self._fine) for entry in self._entries[::-1]}
         marks: list[Mark] = [shading_of(self._objective, window), *trails.values()]
-        marks.append(Marker(x.high, y.low, Role.TEXT, label=self._notes(zoom)))
+        marks += [Marker(x.high, y.low, Role.TEXT, label=note) for note in self._notes(zoom)]
         if plane.minimum:
             name = "minimum" if self._followed and self._room.width >= _NAMED_FROM else ""
             marks.append(Marker(*window.mirrored(*plane.minimum), Role.STRONG, "+", name))
@@ -186,19 +190,16 @@ class Valley:
         pick = partial(self._start_at, window) if self._clickable else None
         return window, trails, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
 
-    def _notes(self, zoom: float) -> str:
+    def _notes(self, zoom: float) -> list[str]:
         """What is not true to scale, and with room to say it, which way is which."""
         bowl, stretch = self._objective.at_minimum, self._window.stretch
-        ways = "↔ flat", "↕ steep"
-        worded = self._roomy and not self._plane.own and bowl and bowl.kappa > 1 + 1e-9
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
-        for way, times in zip(ways, (1 / stretch, stretch), strict=True):
-            if times > 1 + 1e-6:
-                words = f"{way if worded else way[0]} stretched " if self._roomy or self._fine else way[0]
-                notes.append(f"{words}×{number(times)}")
-            elif worded:
-                notes.append(way)
-        return "  ".join(notes)
+        if abs(stretch - 1) > 1e-6:
+            stretched = f"{number(stretch)}× taller" if stretch > 1 else f"{number(1 / stretch)}× wider"
+            notes.append(f"drawn {stretched}" if self._room.width >= _NAMED_FROM else stretched)
+        if self._roomy and not self._plane.own and bowl and bowl.kappa > 1 + 1e-9:
+            notes.append("↔ flat  ↕ steep")
+        return notes
 
     def _start_at(self, window: Window, x: float, y: float) -> Changes:
         start = self._plane.start_at(*window.mirrored(x, y))

@@ -1,6 +1,7 @@
 """What holds still in a valley: the shading of its surface, and the ways that runs take over it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def shading_of(objective: Objective, window: Window) -> Shading:
     cheap = objective.constant_curvature or (objective.stacks and not objective.fit)
     surface = roots if cheap else _interpolated(xs, ys, grid)
     # Bands crowd towards the bottom, and more so where the walls rise faster than a bowl's.
-    power = 0.76 if objective.constant_curvature or objective.fit else 0.54
+    power = 0.76 if objective.constant_curvature or objective.fit else 0.66
     return Shading(lambda x, y: (np.maximum(surface(x, y) - bottom, 0) / (top - bottom)) ** power)
 
 
@@ -75,3 +76,16 @@ def trail_of(entry: Entry, window: Window, zoomed: bool, fine: bool) -> Trail:
     return Trail(
         *window.mirrored(way.x, way.y), steps, entry.ink, None if cloud_from is None else cloud_from - past
     )
+
+
+def skips_bounces(trail: Trail, step: int) -> bool:
+    """Whether the zigzag so far has fewer corners than the run had, which would mislead one who counts."""
+    return step > _first_skipped_bounce(trail)
+
+
+@lru_cache(maxsize=2)
+def _first_skipped_bounce(trail: Trail) -> float:
+    legs = np.diff([trail.x / (np.ptp(trail.x) or 1), trail.y / (np.ptp(trail.y) or 1)])
+    turns_back = (legs[:, :-1] * legs[:, 1:]).sum(axis=0) < 0
+    skipping = trail.steps[2:][turns_back & (np.diff(trail.steps)[1:] > 1)]
+    return float(skipping[0]) if skipping.size else np.inf

@@ -114,7 +114,7 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: boo
     # Equal scales show the true shape. One axis may be stretched, to part the bounces or to make them large
     # enough to see, as far as keeps κ = 1 round and a greater κ thinner. A turned bowl keeps its angle.
     taller = _stretch(1.2 * across / up, 1 if turned else max(1.1 * kappa**0.25, sqrt(kappa) / 30))
-    wider = _stretch(1.2 * up / across, 1 if turned else min(kappa**0.25, 3))
+    wider = _stretch(1.2 * up / across, 1 if turned else min(kappa**0.35, 5))
     unit = max(across * wider, up * taller)
     cell = np.array([unit / wider, 2 * unit / taller])
     # The minimum falls in the middle of a cell, as its mark does.
