@@ -22,7 +22,7 @@ class Pair(NamedTuple):
     angle: float  # in degrees
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def along_feature(design: Design) -> tuple[Floats, Floats]:
     """Close values over the one feature's range, and the orthonormal columns at each."""
     feature = design.sample.features[:, 0]

@@ -43,12 +43,12 @@ class Reshaping:
         return new_model(self.data, "custom", 0.0, settings.loss, kappa, settings.start)
 
 
-class Counts(NamedTuple):
+class MethodCounts(NamedTuple):
     by_method: dict[str, Pairs]
     cut_short: bool  # some κ has defeated a method
 
 
-def steps_against_kappa(reshaping: Reshaping, decades: int) -> Iterator[Counts | None]:
+def steps_against_kappa(reshaping: Reshaping, decades: int) -> Iterator[MethodCounts | None]:
     """Tuned counts for κ from 1 to 10**decades. A method's points stop at the first κ that defeats it."""
     settings = reshaping.settings
     found: dict[str, Pairs] = dict.fromkeys(settings.method, ())
@@ -65,7 +65,7 @@ def steps_against_kappa(reshaping: Reshaping, decades: int) -> Iterator[Counts |
                 methods.remove(method)
             else:
                 found = found | {method.name: (*found[method.name], (kappa, max(run.settles_by, 1)))}
-            yield Counts(found, len(methods) < len(found))
+            yield MethodCounts(found, len(methods) < len(found))
 
 
 def slope(points: Pairs) -> float | None:

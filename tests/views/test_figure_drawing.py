@@ -81,9 +81,10 @@ def test_no_text_lands_on_text_or_off_the_page():
     assert faults(every_mark()) == []
 
 
-def test_the_layout_check_sees_a_collision():
+def test_crowded_ticks_are_thinned_across_and_the_layout_check_would_see_them():
     crowded = Axis(0, 1, ticks=((0.5, "one name"), (0.51, "another")))
-    assert faults(alone(Plot((), crowded, Axis(0, 1)))) == ["'one name' on 'another'"]
+    assert faults(alone(Plot((), crowded, Axis(0, 1)))) == []
+    assert faults(alone(Plot((), Axis(0, 1), crowded))) == ["'one name' on 'another'"]
 
 
 def test_names_stay_text_whatever_matplotlib_is_set_to():

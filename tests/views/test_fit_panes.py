@@ -1,5 +1,7 @@
 """The fit, columns, proof and error panes, against plain numpy."""
 
+from dataclasses import replace
+
 import numpy as np
 import plain
 import pytest
@@ -49,6 +51,15 @@ def test_a_ridge_is_seen_to_change_the_answer():
     proof = picture("proof", frame)
     assert float(proof.rows[0][2].text) == approx(np.sum((X @ penalized - y) ** 2))
     assert "changes the answer" in proof.caption and "0.1936196358" in proof.caption
+
+
+def test_a_pinned_run_s_curve_stays_where_it_ended():
+    frame, line = frame_of(step=0), frame_of(degree=1, basis="orthonormal").followed
+    pinned = replace(line, label="straight", pinned=True)
+    plot = picture("fit", replace(frame, entries=(*frame.entries, pinned)))
+    w = np.linalg.lstsq(*plain.fit_columns(degree=1))[0]
+    assert plot.moving[0].y == approx(polynomial(w, plot.moving[0].x))
+    assert plot.legend[-1] == ("straight", plot.moving[0].colour)
 
 
 def test_many_features_are_predicted_against_actual(tmp_path):
@@ -159,6 +170,7 @@ def test_the_true_error_falls_and_rises_while_the_training_error_falls():
     assert np.column_stack([true.y, training.y])[early] == approx(errors[true.x[early].astype(int)])
     (star,) = marks(plot, Marker, Role.STRONG)
     assert (star.x, star.y) == (approx(errors[:, 0].argmin(), rel=0.1), approx(errors[:, 0].min(), rel=1e-3))
+    assert "training error" in words(plot)
     assert marks(plot, Guide)[0].value == approx(0.2148, abs=1e-4)
     assert marks(plot, Marker, 0)[0].label == "0.0681"
     assert not marks(picture("error", **OVERFIT, basis="raw", alpha="1/L", step=100), Marker, Role.STRONG)

@@ -1,5 +1,6 @@
 """A description's axes in matplotlib: scales, ranges, ticks and names."""
 
+from itertools import pairwise
 from math import ceil, floor, log10
 
 from matplotlib.axes import Axes
@@ -24,6 +25,16 @@ def set_axes(axes: Axes, plot: Plot, width: float, height: float) -> None:
     _set_axis(axes.xaxis, plot.x, int(width / max(widest + 28, 55)), width)
     _set_axis(axes.yaxis, plot.y, int(height / 30), height + 30)
     axes.set(xlim=(plot.x.low, plot.x.high), ylim=(plot.y.low, plot.y.high), autoscale_on=False)
+
+
+def thin_ticks(axes: Axes) -> None:
+    """Drop every other tick for as long as their numbers touch, once the axes have their final size."""
+    while True:
+        labels = axes.get_xticklabels()
+        boxes = [label.get_window_extent() for label in labels]
+        if not any(left.x1 + 4 > right.x0 for left, right in pairwise(boxes)):
+            return
+        axes.set_xticks(axes.get_xticks()[::2], [label.get_text() for label in labels[::2]])
 
 
 def _set_axis(drawn: DrawnAxis, axis: Axis, most: int, length: float) -> None:
@@ -70,8 +81,9 @@ def _decades(axis: Axis, first: int, last: int, most: int) -> list[tuple[float, 
 
 def _spelled(value: float, digits: int) -> str:
     """With a true minus sign and a raised exponent, which need no mathtext."""
-    text = count(int(value)) if value == int(value) and abs(value) < 1e6 else number(value, digits)
-    mantissa, _, exponent = text.replace("-", "−", 1 if value < 0 else 0).partition("e")
+    sign, size = "−" if value < 0 else "", abs(value)
+    text = count(int(size)) if size == int(size) and size < 1e6 else number(size, digits)
+    mantissa, _, exponent = text.partition("e")
     if not exponent:
-        return mantissa
-    return ("10" if mantissa == "1" else f"{mantissa}×10") + exponent.translate(_RAISED)
+        return sign + mantissa
+    return sign + ("10" if mantissa == "1" else f"{mantissa}×10") + exponent.translate(_RAISED)

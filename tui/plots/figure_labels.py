@@ -18,13 +18,13 @@ _SIDES = ((1, 0), (1, 1), (0, 1), (-1, 1), (1, -1), (-1, 0), (0, -1), (-1, -1))
 _COVER_COST = 6
 
 
-class Label(NamedTuple):
+class FigureLabel(NamedTuple):
     text: str
     colour: Colour
     anchors: Floats  # where it may point, as shares of the axes, the best first
 
 
-def place_labels(axes: Axes, labels: list[Label]) -> None:
+def place_labels(axes: Axes, labels: list[FigureLabel]) -> None:
     """Call this once the axes have their final size."""
     if not labels:
         return

@@ -18,7 +18,7 @@ from condtui.tui.plots.description import (
     Shading,
     Trail,
 )
-from condtui.tui.plots.figure_labels import Label
+from condtui.tui.plots.figure_labels import FigureLabel
 from condtui.tui.plots.figure_style import HEAT, LANDSCAPE, colour_of, symbol_style
 
 _CONTOURS = 12
@@ -29,9 +29,9 @@ _CURVE_WIDTH = 2.0
 _SHADING, _GUIDES, _CURVES, _POINTS, _MARKERS = 0.2, 1.5, 2.0, 3.0, 4.0
 
 
-def draw_marks(axes: Axes, plot: Plot) -> list[Label]:
+def draw_marks(axes: Axes, plot: Plot) -> list[FigureLabel]:
     """Draw them all, and return their labels, which can be placed only once the layout is known."""
-    labels: list[Label] = []
+    labels: list[FigureLabel] = []
     marks = (*plot.still, *plot.moving)
     curves = [mark for mark in marks if isinstance(mark, Curve)]
     for mark in marks:
@@ -99,7 +99,7 @@ def _shading(axes: Axes, shading: Shading) -> None:
     )
 
 
-def _curve(axes: Axes, curve: Curve, step: float, later: list[Curve]) -> list[Label]:
+def _curve(axes: Axes, curve: Curve, step: float, later: list[Curve]) -> list[FigureLabel]:
     shown = slice(None) if curve.steps is None else curve.steps <= step
     x, y = _bounded(axes, curve.x[shown], curve.y[shown])
     width = _CURVE_WIDTH if isinstance(curve.colour, int) or curve.colour is Role.STRONG else 1.3
@@ -112,7 +112,7 @@ def _curve(axes: Axes, curve: Curve, step: float, later: list[Curve]) -> list[La
     if not (curve.label and inside.size):
         return []
     at = inside[np.abs(inside - curve.label_at * (len(x) - 1)).argmin()]
-    return [Label(curve.label, curve.colour, shares[at : at + 1])]
+    return [FigureLabel(curve.label, curve.colour, shares[at : at + 1])]
 
 
 def _coincide(axes: Axes, one: Curve, other: Curve) -> bool:
@@ -137,7 +137,7 @@ def _trail(axes: Axes, trail: Trail, step: float) -> None:
     axes.plot(x[noise], y[noise], color=colour, linestyle="", marker=".", markersize=3, alpha=0.5)
 
 
-def _guide(axes: Axes, guide: Guide) -> list[Label]:
+def _guide(axes: Axes, guide: Guide) -> list[FigureLabel]:
     line = axes.axvline if guide.axis == "x" else axes.axhline
     line(guide.value, color=colour_of(guide.colour), linewidth=1.1, linestyle=(0, (4, 3)), zorder=_GUIDES)
     along = np.linspace(0.95, 0.05, 13)
@@ -147,10 +147,10 @@ def _guide(axes: Axes, guide: Guide) -> list[Label]:
         return []
     anchors = np.column_stack([along, along])
     anchors[:, column] = share
-    return [Label(guide.label, guide.colour, anchors)]
+    return [FigureLabel(guide.label, guide.colour, anchors)]
 
 
-def _marker(axes: Axes, marker: Marker) -> list[Label]:
+def _marker(axes: Axes, marker: Marker) -> list[FigureLabel]:
     shares = _shares(axes, np.array([marker.x]), np.array([marker.y]))
     if not (np.abs(shares - 0.5) <= 0.51).all():
         return []
@@ -160,4 +160,4 @@ def _marker(axes: Axes, marker: Marker) -> list[Label]:
         drawn = Line2D([marker.x], [marker.y], linestyle="", clip_on=False, zorder=order, **style)
         drawn.set_in_layout(False)
         axes.add_line(drawn)
-    return [Label(marker.label, marker.colour, shares)] if marker.label else []
+    return [FigureLabel(marker.label, marker.colour, shares)] if marker.label else []

@@ -15,8 +15,8 @@ from matplotlib.patches import Patch, Rectangle
 
 from condtui.tui.plots.description import Listing, Message, Meter, Picture, Plot, Role, Room, Shading, Span
 from condtui.tui.plots.figure import CELL_HEIGHT, CELL_WIDTH, Pane
-from condtui.tui.plots.figure_axes import set_axes
-from condtui.tui.plots.figure_labels import Label, place_labels
+from condtui.tui.plots.figure_axes import set_axes, thin_ticks
+from condtui.tui.plots.figure_labels import FigureLabel, place_labels
 from condtui.tui.plots.figure_marks import draw_marks
 from condtui.tui.plots.figure_style import (
     BODY,
@@ -59,7 +59,7 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] =
         figure.suptitle(
             wrapped(heading, SMALL, width), size=SMALL, color=colour_of(Role.MUTED), x=0.01, ha="left"
         )
-    labels: dict[Axes, list[Label]] = {}
+    labels: dict[Axes, list[FigureLabel]] = {}
     strips = figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0]
     for strip, row in zip(strips, rows, strict=True):
         for part, (pictures, room) in zip(strip.subfigures(1, len(row), squeeze=False)[0], row, strict=True):
@@ -73,6 +73,7 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] =
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
     for axes, waiting in labels.items():
+        thin_ticks(axes)
         place_labels(axes, waiting)
     return figure
 
@@ -85,7 +86,7 @@ def _height_of(pane: Pane) -> float:
     return 90 if all(isinstance(each, Message) for each in pane.pictures) else pane.room.height * CELL_HEIGHT
 
 
-def _draw(axes: Axes, picture: Picture, room: Room) -> list[Label]:
+def _draw(axes: Axes, picture: Picture, room: Room) -> list[FigureLabel]:
     width = room.width * CELL_WIDTH
     if isinstance(picture, Message):
         axes.set_axis_off()

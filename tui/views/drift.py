@@ -43,7 +43,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     if all(run.objective.constant_curvature for run in runs):
         return (Message(title_of("Curvature"), "This loss is quadratic, so L and κ never change."),)
     known = frame.studies.latest(_readings, runs, tuple(map(extent, runs)), first=0.005)
-    steepest, kappa = _curves(entries, followed, known, frame.hide_answers)
+    steepest, kappa = _curves(entries, followed, known, frame.hide_answers, frame.veiled)
     now = {entry: found for entry in entries if (found := entry.run.at(frame.step_of(entry)).curvature)}
     narrow = room.shared(2 if kappa[1] else 1).width < _NARROW
     plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
@@ -100,7 +100,7 @@ def _with_reading(plot: Plot, text: str, entry: Entry, narrow: bool) -> Plot:
 
 @lru_cache(maxsize=2)
 def _curves(
-    entries: tuple[Entry, ...], followed: Entry, known: tuple[int, ...] | None, hidden: bool
+    entries: tuple[Entry, ...], followed: Entry, known: tuple[int, ...] | None, hidden: bool, veiled: bool
 ) -> tuple[tuple[Axis, tuple[Mark, ...]], ...]:
     """The height axis and the marks, for L and for κ."""
     steepest: list[Mark] = []
@@ -115,10 +115,11 @@ def _curves(
         most = np.inf
         if diverges(entry.run):
             most = _RUNAWAY * max(drift.L[0], _bearable(entry.run, 0) or 0)
-        held_L.append(np.minimum(drift.L, most))
+        seen = slice(1 if veiled else None)  # room for what is to come would give it away
+        held_L.append(np.minimum(drift.L[seen], most))
         if np.isfinite(kappa).any():
             kappas.append(Curve(steps, kappa, entry.ink, steps=steps))
-            held_kappa.append(kappa)
+            held_kappa.append(kappa[seen])
     if edge := _bearable(followed.run, 0):
         steepest.insert(0, _edge(followed, edge, entries, hidden))
         held_L.append(np.array([edge]))

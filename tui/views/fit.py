@@ -75,13 +75,25 @@ def _curves(frame: Frame, fit: Fit, room: Room) -> Plot:
         at = len(x) * place // (len(entries) + 1)
         if backdrop.y.low <= y[at] <= backdrop.y.high:
             markers.append(Marker(float(x[at]), float(y[at]), entry.ink, symbol_of(entry.ink)))
+    pinned = {
+        entry: curve for entry in frame.entries if entry.pinned and (curve := _pinned_curve(frame, entry))
+    }
     return Plot(
         title_of("Fit"),
         *backdrop,
-        moving=(*curves, *markers),
+        moving=(*pinned.values(), *curves, *markers),
         corner=_rows_shown(fit, stride),
-        legend=legend_of(entries),
+        legend=legend_of((*entries, *pinned)),
     )
+
+
+def _pinned_curve(frame: Frame, entry: Entry) -> Curve | None:
+    """Where a pinned run ended, if it too fitted a curve."""
+    fit = entry.run.objective.fit
+    if fit is None or fit.classes or fit.design.sample.features.shape[1] != 1:
+        return None
+    x, rows = along_feature(fit.design)
+    return Curve(x, _values(rows, entry.run, frame.step_of(entry)), entry.ink)
 
 
 def _values(rows: Floats, run: Run, step: int) -> Floats:
@@ -136,8 +148,8 @@ def _curve_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool, stride: i
     if fit.truth:
         truth = fit.truth(x)
         # Where the exact fit lies on the true curve, one line serves for both.
-        if hidden or np.abs(truth - exact).max() > 0.1 * np.ptp(target):
-            marks.append(Curve(x, truth, Role.TEXT, "true curve", 0.62, dashed=True))
+        if np.abs(truth - exact).max() > 0.1 * np.ptp(target):
+            marks.append(Curve(x, truth, Role.MUTED, "true curve", 0.62, dashed=True))
     answers = [mark.y for mark in marks if isinstance(mark, Curve)]
     y = _height_axis(fit, rows, entry.run, close, answers, shortened(design.target, 24))
     feature = design.sample.features[:, 0]

@@ -35,8 +35,8 @@ from condtui.tui.views.parts import around_followed, legend_of, linear_axis, tit
 
 _SEPARABLE = "Separable classes have no minimum: the weights grow for ever. Add a ridge."
 _MOST_RUNS = 4
-# Classes take the colours that the runs leave, those with the most distinct symbols first.
-_CLASS_COLOURS = (5, 6, 3, 4, 7, 2, 1, 0)
+# Classes take the colours that the runs leave, those that differ most first.
+_CLASS_COLOURS = (5, 6, 4, 3, 7, 2, 1, 0)
 _MOST_COLOURED = 4
 _CHANCE_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 

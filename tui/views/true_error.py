@@ -27,6 +27,7 @@ from condtui.tui.views.steps import extent, samples, step_axis
 _MOST_RUNS = 6
 # The lowest true error is pointed out once the error has risen to this many times as much.
 _RISEN = 1.25
+_APART = 1.5
 
 
 def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
@@ -42,13 +43,14 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         Marker(frame.step_of(each), error, each.ink, symbol_of(each.ink))
         for each, error in sorted(errors.items(), key=lambda item: item[0] is not followed)
     ]
+    named = _training_label(followed, frame.step, y)
     plot = Plot(
         title_of("True error"),
         # Overfitting sets in over decades of steps, so this axis is always logarithmic.
         step_axis(replace(frame, log_steps=True)),
         y,
         still,
-        tuple(heads),
+        (*heads, *named),
         frame.step,
         legend=legend_of(entries),
     )
@@ -57,7 +59,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     now = errors.get(followed, np.nan)
     if np.isfinite(now):
         heads[0] = replace(heads[0], label=number(now, 3))
-    return (replace(plot, moving=(*_lowest(followed, frame.step, now), *heads)),)
+    return (replace(plot, moving=(*_lowest(followed, frame.step, now), *heads, *named)),)
 
 
 @lru_cache(maxsize=2)
@@ -68,7 +70,7 @@ def _curves(
     marks: list[Mark] = [] if hidden else [Guide("y", exact, f"exact fit {number(exact, 3)}")]
     drawn = samples(followed.run)
     steps = drawn.steps.astype(float)
-    marks.append(Curve(steps, drawn.training_errors, Role.MUTED, "training error", dashed=True, steps=steps))
+    marks.append(Curve(steps, drawn.training_errors, Role.MUTED, dashed=True, steps=steps))
     held = [np.array([exact]), drawn.training_errors[:1]]
     for entry in sorted(entries, key=lambda entry: entry is followed):
         drawn = samples(entry.run)
@@ -79,6 +81,15 @@ def _curves(
     least = np.nanmin(np.concatenate(held))
     held.append(np.maximum(samples(followed.run).training_errors[-1:], least / 3))
     return log_axis(np.concatenate(held), "mean squared error", 12), tuple(marks)
+
+
+def _training_label(entry: Entry, step: int, y: Axis) -> tuple[Marker, ...]:
+    """At the latest point where the dashed curve is in view, and clear of the run's own."""
+    drawn = samples(entry.run)
+    training = drawn.training_errors
+    apart = (training / _APART > drawn.true_errors) | (training < drawn.true_errors / _APART)
+    places = np.flatnonzero(apart & (drawn.steps <= step) & (training > y.low) & (training < y.high))[-1:]
+    return tuple(Marker(drawn.steps[at], training[at], Role.MUTED, label="training error") for at in places)
 
 
 def _lowest(entry: Entry, step: int, now: float) -> tuple[Marker, ...]:
