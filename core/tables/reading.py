@@ -59,7 +59,7 @@ def _laid_over(request: TableRequest, earlier: TableRequest) -> TableRequest:
     given = {each.name: getattr(request, each.name) for each in fields(request)[1:]}
     blank = TableRequest("")
     changes = {key: value for key, value in given.items() if value != getattr(blank, key)}
-    return replace(earlier, **changes | {"degree": request.degree, "no_intercept": request.no_intercept})
+    return replace(replace(earlier, **changes), degree=request.degree, no_intercept=request.no_intercept)
 
 
 def _serves(table: Table, request: TableRequest) -> bool:
