@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from condtui.core import Settings, limits
-from condtui.core.options import OPTIONS
+from condtui.core.settings import OPTIONS
 from condtui.tui.commands.root import condtui
-from condtui.tui.desk.keys import KEYS
-from condtui.tui.lecture import placeholders, script
+from condtui.tui.lecture import course, quantities, script
+from condtui.tui.screens.keys import RACE_KEYS
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display
 
 ROOT = Path(__file__).parent.parent
@@ -21,6 +21,11 @@ CONSOLE = re.compile(r"```console\n\$ (condtui.*)\n((?s:.*?))```")
 
 def page(name):
     return (ROOT / "docs" / name).read_text(encoding="utf-8")
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.*)", path.read_text(encoding="utf-8"), re.M)
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def having(pattern):
@@ -59,7 +64,7 @@ def test_python_examples(capsys, path):
 
 @pytest.mark.parametrize("path", having("`condtui --"))
 def test_the_app_takes_every_command_line_offered(path):
-    for line in re.findall(r"`condtui (--[^`A-Z]*(?:/L[^`]*)?)`", path.read_text(encoding="utf-8")):
+    for line in re.findall(r"`condtui (--(?:[^`A-Z]|/L)*)`", path.read_text(encoding="utf-8")):
         options = condtui.make_context("condtui", line.split()).params
         settings = Settings(**{key: options[key] for key in OPTIONS})
         assert Display().with_options(settings, **{key: options[key] for key in DISPLAY_OPTIONS})
@@ -76,25 +81,19 @@ def test_the_readmes_counts(command):
 
 
 def test_the_example_lecture_loads(tmp_path):
-    (tmp_path / "example.toml").write_text(
-        re.search("```toml\n(.*?)```", page("lecturing.md"), re.S)[1], "utf-8"
-    )
-    assert script.load(tmp_path / "example.toml").scenes[0].pin == {"kappa": 20}
+    example = re.search("```toml\n(.*?)```", page("lecturing.md"), re.S)[1]
+    (tmp_path / "example.toml").write_text(example, "utf-8")
+    assert len(script.load(tmp_path / "example.toml").scenes) == example.count("[[scene]]")
 
 
 def test_every_option_key_field_and_placeholder_is_documented(command):
-    reference, keys = page("reference.md"), page("app.md") + page("lecturing.md")
-    assert not [
-        option.name
-        for option in (OPTIONS | DISPLAY_OPTIONS).values()
-        if f"`--{option.name}`" not in reference
-    ]
+    reference, app, lecturing = page("reference.md"), page("app.md"), page("lecturing.md")
+    options = (OPTIONS | DISPLAY_OPTIONS).values()
+    assert not [option.name for option in options if f"`--{option.name}`" not in reference]
     assert not [field for field in command("run", "--json").json["runs"][0] if f"`{field}`" not in reference]
-    shown = [name for group in KEYS.values() for key in group for name in key.shown.split()]
-    assert not [name for name in shown if f"`{name}`" not in keys]
-    assert not [
-        name for name in (*placeholders.RUN_FIELDS, *placeholders.SETTING_FIELDS) if f"`{name}`" not in keys
-    ]
+    letters = [key.key[0] for key in RACE_KEYS if re.match("[a-z],", key.key)]
+    assert letters and not [letter for letter in letters if f"`{letter}`" not in app]
+    assert not [name for name in quantities.QUANTITIES if f"`{name}`" not in lecturing]
 
 
 def test_the_stated_limits_are_the_real_ones():
@@ -109,11 +108,11 @@ def test_links_lead_somewhere(path):
     for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", path.read_text(encoding="utf-8")):
         target = path.parent / name if name else path
         assert target.exists()
-        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text(encoding="utf-8").lower()
+        assert not anchor or anchor in anchors(target)
 
 
 def test_the_lecture_and_the_manual_use_one_table():
     assert (
-        script.BUILT_IN.with_name("houses.csv").read_bytes()
+        course.LECTURES["conditioning"].with_name("houses.csv").read_bytes()
         == (ROOT / "docs/examples/houses.csv").read_bytes()
     )

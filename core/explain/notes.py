@@ -45,18 +45,22 @@ def obstacle(run: Run) -> str | None:
     return None
 
 
+def _reading(run: Run, verb: str, value: float) -> str:
+    if run.recipe.stop == "weights":
+        return f"the coefficients' error {verb} {number(value, 2)} of their size"
+    return f"the {run.measure} {verb} {number(value, 2)} of its start"
+
+
 def shortfall(run: Run) -> str | None:
     """Where a run that has ended short of the tolerance was left."""
     if not (run.ending and run.tol and run.alpha != 0) or run.on_edge:
         return None
-    what = "coefficients' error" if run.recipe.stop == "weights" else f"relative {run.recipe.stop}"
     if run.level is not None:
-        floor = f" (forecast: {number(run.floor_reading, 2)})" if run.floor_reading else ""
-        cause = "its noise floor, near" if run.recipe.batch_size else "about"
-        return f"It has stopped improving: the {what} hovers at {cause} {number(run.level, 2)}{floor}."
+        floor = " That is its noise floor." if run.recipe.batch_size else ""
+        return f"It has stopped improving: {_reading(run, 'hovers near', run.level)}.{floor}"
     if run.ending.status is not Status.STEP_LIMIT or run.closed_form:
         return None
-    left = f"the {what} is at {number(run.reading(run.reached), 2)} after {counted(run.reached)}"
+    left = f"{_reading(run, 'is', run.reading(run.reached))} after {counted(run.reached)}"
     if run.reached < run.limit:
         return f"It crawls: {left}, too slow to arrive within {count(run.limit)}. --max-steps makes it go on."
     return f"It had not settled when it was stopped: {left}."

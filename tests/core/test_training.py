@@ -190,6 +190,13 @@ def test_the_plain_network_climbs_to_the_edge_of_stability():
     assert "edge of stability" in str(verdict(run, 300, []))
 
 
+@pytest.mark.parametrize("seed", [5, 6])
+def test_what_the_manual_claims_of_normalization_and_residual_connections(seed):
+    plain_net, *others = race(Settings(train="all", gain=0.5, seed=seed, max_steps=300))
+    assert plain_net.reading(300) > 0.9 and all(run.finish().status is Status.CONVERGED for run in others)
+    assert one(train="all", basis="residual", depth=48, seed=seed).finish().step < 200
+
+
 def test_overflow_is_divergence():
     for options in (
         {"problem": "rosenbrock"},
