@@ -88,10 +88,11 @@ def test_hidden_answers_leave_no_number_or_outcome(options, step):
 
 
 @pytest.mark.parametrize("options", ORDINARY, ids=str)
-def test_no_figure_has_text_on_text(options):
+@pytest.mark.parametrize("size", [Room(124, 33), Room(100, 21)], ids=["slide", "handout"])
+def test_no_figure_has_text_on_text(options, size):
     frame = frame_of(**options)
     for view in views_for(frame.settings):
-        assert faults(figure_panes(frame, VIEWS[view].rows(frame.settings))) == [], view
+        assert faults(figure_panes(frame, VIEWS[view].rows(frame.settings), size)) == [], view
 
 
 def test_long_names_leave_a_figure_in_order(tmp_path):

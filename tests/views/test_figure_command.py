@@ -35,7 +35,7 @@ def text_of(name):
 
 def test_the_figure_shows_the_view_step_and_run_asked_for_and_replaces_an_earlier_one(command):
     assert command("run", "--figure", "out.SVG", "--log-steps").out == command("run").out
-    assert all(words in text_of("out.SVG") for words in ("raw 1742", "step 1742", "steps (log scale)"))
+    assert all(words in text_of("out.SVG") for words in ("raw: 1742", "step 1742", "steps (log scale)"))
     words = "--view", "fit", "--step", 7, "--follow", "orthonormal", "--json"
     assert command("run", "--figure", "out.SVG", *words).json["runs"]
     assert all(words in text_of("out.SVG") for words in ("step 7", "All are at right angles."))
@@ -88,7 +88,7 @@ def test_bad_input_is_refused_at_once(refused, tmp_path, words, cause):
 
 def test_without_matplotlib(refused, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    assert "pip install 'condtui[figures]'" in refused("--figure", "out.pdf")
+    assert "pip install matplotlib" in refused("--figure", "out.pdf")
 
 
 def test_a_race_with_no_figure_does_not_import_matplotlib():

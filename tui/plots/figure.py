@@ -36,7 +36,9 @@ def require_matplotlib() -> None:
     try:
         import_module("matplotlib")
     except ImportError:
-        raise InputError("Figures need matplotlib. Install it with: pip install 'condtui[figures]'") from None
+        raise InputError(
+            "Figures need matplotlib, which is the extra condtui[figures]. Run: pip install matplotlib"
+        ) from None
 
 
 def kind_of(path: Path) -> str:

@@ -72,10 +72,22 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] =
         _add_legend(figure, _symbols(runs, "-"), width, loc="outside lower center", handlelength=2.4)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
+    _align([strip.axes[0] for strip in strips if len(strip.axes) == 1])
     for axes, waiting in labels.items():
         thin_ticks(axes)
         place_labels(axes, waiting)
     return figure
+
+
+def _align(stacked: list[Axes]) -> None:
+    """Plots of the whole width on one step axis start at one place, so that they can be read together."""
+    plots = [axes for axes in stacked if axes.axison and axes.get_xlim() == stacked[0].get_xlim()]
+    if len(plots) < 2:
+        return
+    left = max(axes.get_position().x0 for axes in plots)
+    for axes in plots:
+        box = axes.get_position()
+        axes.set_position((left, box.y0, box.x1 - left, box.height))
 
 
 def _height_of(pane: Pane) -> float:

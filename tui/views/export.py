@@ -16,7 +16,7 @@ from condtui.tui.views.studies import Studies
 from condtui.tui.views.views import Arrangement, describe
 
 # In cells. One row of panes has the proportions of a slide, and each further row makes the figure taller.
-_WIDTH, _HEIGHT, _FURTHER_ROW = 124, 33, 13
+_SLIDE, _FURTHER_ROW = Room(124, 33), 13
 # Of one row among several. In a taller one, three valleys would not stand side by side.
 _LEAST_ROW, _MOST_ROW = 16, 28
 
@@ -46,28 +46,28 @@ def save_figure(frame: Frame, rows: Arrangement, path: Path, overwrite: bool = F
         file.write(_drawn(frame, rows, kind_of(path)))
 
 
-def figure_svg(frame: Frame, rows: Arrangement) -> str:
-    """The <svg> element alone, ready to stand in a page."""
-    text = _drawn(frame, rows, "svg").decode()
+def figure_svg(frame: Frame, rows: Arrangement, size: Room = _SLIDE) -> str:
+    """The <svg> element alone, ready to stand in a page. `size` is that of one row of panes, in cells."""
+    text = _drawn(frame, rows, "svg", size).decode()
     return re.sub(r"\s*<metadata>.*?</metadata>", "", text[text.index("<svg") :], count=1, flags=re.DOTALL)
 
 
-def figure_panes(frame: Frame, rows: Arrangement) -> list[list[Pane]]:
+def figure_panes(frame: Frame, rows: Arrangement, size: Room = _SLIDE) -> list[list[Pane]]:
     """What each pane shows in its part of a figure, with all its slow work done."""
     frame = replace(frame, studies=Studies(at_once=True), blurred=False, fine=True)
     for entry in frame.entries:
         entry.run.seek(frame.step_of(entry), inf)
-    height, shares = _HEIGHT + _FURTHER_ROW * (len(rows) - 1), sum(share for share, _ in rows)
+    height, shares = size.height + _FURTHER_ROW * (len(rows) - 1), sum(share for share, _ in rows)
     described = []
     for share, names in rows:
         own = min(max(_LEAST_ROW, height * share // shares), _MOST_ROW) if len(rows) > 1 else height
-        room = Room(_WIDTH // len(names), own)
+        room = Room(size.width // len(names), own)
         described.append([Pane(describe(name, frame, room), room) for name in names])
     return described
 
 
-def _drawn(frame: Frame, rows: Arrangement, kind: str) -> bytes:
+def _drawn(frame: Frame, rows: Arrangement, kind: str, size: Room = _SLIDE) -> bytes:
     heading = frame.settings.title
     if not frame.hide_answers:
         heading += f" · {frame.settings.rule_text} · step {count(frame.step)}"
-    return draw_figure(figure_panes(frame, rows), heading, kind, legend_of(frame.entries))
+    return draw_figure(figure_panes(frame, rows, size), heading, kind, legend_of(frame.entries))
