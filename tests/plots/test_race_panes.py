@@ -104,6 +104,17 @@ def test_the_first_screen_has_a_trench_an_oval_and_a_round_bowl(room):
         assert aspect * stretch == pytest.approx(kappa**0.5, rel=0.01)
 
 
+@pytest.mark.parametrize("room", [Room(54, 10), Room(86, 16), Room(165, 12)])
+def test_of_valleys_side_by_side_a_greater_kappa_always_looks_thinner(room):
+    for kappa in (1.5, 4, 10, 40, 100, 400, 3000):
+        frame = frame_of(
+            0, problem="fit", basis=["raw", "standardized", "orthonormal", "custom"], kappa=kappa
+        )
+        aspects = [drawn_aspect(plot, room.shared(4)) for plot in describe("valley", frame, room)]
+        kappas = [entry.run.objective.at_minimum.kappa for entry in frame.entries]
+        assert list(np.argsort(aspects)) == list(np.argsort(kappas))
+
+
 def test_a_bounce_is_a_zigzag_of_true_steps_and_a_crawl_is_straight():
     def trail(alpha):
         frame = frame_of(problem="bowl", kappa=100, method=["gd"], alpha=alpha)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from condtui.tui.plots.canvas import BLANK, Canvas, Codes
+from condtui.tui.plots.description import SYMBOLS
 
 
 class Label(NamedTuple):
@@ -36,6 +37,10 @@ def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Code
             for x in (row.find(gap, wanted), row.rfind(gap, 0, wanted + len(gap))):
                 away = max(x - label.x - 2, label.x - x - width - 1, 0)
                 if x >= 0 and away <= label.reach:
+                    # Just after another's symbol, it would seem to be that one's name.
+                    after = max(x - 2, 0), y
+                    if after != label[:2] and chr(canvas.codes[after[::-1]]) in SYMBOLS:
+                        away += label.reach
                     options.append(
                         (8 * away / label.reach + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y)
                     )

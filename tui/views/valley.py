@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from math import floor, log10
+from math import floor, log10, sqrt
 
 import numpy as np
 
@@ -25,7 +25,7 @@ from condtui.tui.plots.description import (
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.steps import extent, hovers_from, samples
 from condtui.tui.views.valley_landscape import shading_of, skips_bounces, trail_of
-from condtui.tui.views.valley_window import Window, framed, window_on
+from condtui.tui.views.valley_window import Leeway, Window, framed, kappa_of, leeway_for, window_on
 
 Entries = tuple[Entry, ...]
 
@@ -53,12 +53,20 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     start = frame.settings.start if frame.settings.takes("start") else None
     known = dict(_valleys)
     _valleys.clear()
-    for entries in surfaces:
-        followed = frame.followed if frame.followed in entries else None
-        made_of = entries, followed, each, start, frame.fine, frame.hide_answers
+    pictures, rounder = {}, (1.0, 1.0)
+    by_kappa = sorted(surfaces, key=lambda entries: kappa_of(entries[0].run.objective))
+    for entries in by_kappa:
+        followed, kappa = (
+            frame.followed if frame.followed in entries else None,
+            kappa_of(entries[0].run.objective),
+        )
+        leeway = leeway_for(kappa, rounder, thinnest=entries is by_kappa[-1])
+        made_of = entries, followed, each, leeway, start, frame.fine, frame.hide_answers
         key = made_of, *(extent(entry.run) for entry in entries)
-        _valleys[key] = known.get(key) or Valley(*made_of)
-    return tuple(valley.at(frame.step, longest, frame.blurred) for valley in _valleys.values())
+        valley = _valleys[key] = known.get(key) or Valley(*made_of)
+        pictures[id(entries)] = valley.at(frame.step, longest, frame.blurred)
+        rounder = kappa, sqrt(kappa) / valley.stretch
+    return tuple(pictures[id(entries)] for entries in surfaces)
 
 
 @lru_cache(maxsize=2)
@@ -81,7 +89,14 @@ class Valley:
     """One surface and the runs on it. `start` is the option's value, or None where it cannot be set."""
 
     def __init__(
-        self, entries: Entries, followed: Entry | None, room: Room, start: object, fine: bool, hidden: bool
+        self,
+        entries: Entries,
+        followed: Entry | None,
+        room: Room,
+        leeway: Leeway,
+        start: object,
+        fine: bool,
+        hidden: bool,
     ) -> None:
         self._entries, self._lead, self._room = entries, followed or entries[0], room
         self._followed, self._clickable = followed is not None, start is not None
@@ -100,13 +115,13 @@ class Valley:
         with np.errstate(all="ignore"):
             window = _clicked.get((*self._key, start))
             if not window or any(window.reach(*framed(run)).max() > 1.5 for run in runs):
-                window = window_on(self._objective, runs, inside, hidden)
+                window = window_on(self._objective, runs, inside, hidden, leeway)
             # For some steps, the share of the window that the race needs from there on.
             drawn = [samples(entry.run) for entry in self._racing or entries]
             steps = np.concatenate([each.steps for each in drawn])
             order = np.argsort(steps, kind="stable")
             reach = np.concatenate([window.reach(each.x, each.y) for each in drawn])[order]
-        self._window, self._steps = window, steps[order]
+        self._window, self.stretch, self._steps = window, window.stretch, steps[order]
         self._needs = np.maximum.accumulate(reach[::-1])[::-1]
         self._hovering = max(filter(None, (hovers_from(entry.run) for entry in self._racing)), default=None)
         bowl = self._objective.at_minimum
@@ -192,7 +207,7 @@ class Valley:
 
     def _notes(self, zoom: float) -> list[str]:
         """What is not true to scale, and with room to say it, which way is which."""
-        bowl, stretch = self._objective.at_minimum, self._window.stretch
+        bowl, stretch = self._objective.at_minimum, self.stretch
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
         if abs(stretch - 1) > 1e-6:
             stretched = f"{number(stretch)}× taller" if stretch > 1 else f"{number(1 / stretch)}× wider"

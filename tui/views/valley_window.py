@@ -1,9 +1,10 @@
 """Which part of a surface a valley shows, and which of a run's steps are drawn on it."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import sqrt
-from typing import TypeVar
+from math import inf, sqrt
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -83,7 +84,28 @@ class Window:
             kept.append(int(sides[parity][found]))
 
 
-def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: bool) -> Window:
+class Leeway(NamedTuple):
+    """How many times a valley may be stretched, either way."""
+
+    taller: float
+    wider: float
+
+
+def kappa_of(objective: Objective) -> float:
+    return objective.at_minimum.kappa if objective.at_minimum else 1.0
+
+
+def leeway_for(kappa: float, rounder: tuple[float, float], thinnest: bool) -> Leeway:
+    """As much as keeps κ = 1 round, and a valley thinner than every neighbour with a smaller κ.
+
+    `rounder` is the κ of the last of those, and how many times as long as wide it is drawn.
+    """
+    least_aspect = rounder[1] * (kappa / rounder[0]) ** 0.1
+    taller = min(max(1.1 * kappa**0.25, sqrt(kappa) / 30), sqrt(kappa) / min(least_aspect, 1e3))
+    return Leeway(_stretch(taller, inf), _stretch(kappa**0.35, 5) if thinnest else 1)
+
+
+def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: bool, leeway: Leeway) -> Window:
     """One that holds the minimum and these runs, or only their start where what follows is `hidden`."""
     plane, bowl = objective.plane, objective.at_minimum
     assert plane is not None
@@ -100,7 +122,7 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: boo
     # Directions have no sign of their own, so the start is put at the top left.
     signs = np.ones(2) if plane.own else np.where(points[:, 0] < 0, -1, 1) * (-1, 1)
     points *= signs[:, None]
-    kappa = bowl.kappa if bowl else 1.0
+    kappa = kappa_of(objective)
     turned = plane.own and objective.constant_curvature and bowl and np.abs(bowl.directions).max() < 0.999
     # Enough of the far side shows for a bowl to be seen closing.
     far_side = max(0.4, kappa**-0.2)
@@ -112,9 +134,9 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: boo
     spans = np.maximum(high - low, (high - low).max() * 1e-15 or 1.0)
     across, up = spans / (max(room.width * 0.92 - 1, 1), max(2 * (room.height * 0.94 - 1), 1))
     # Equal scales show the true shape. One axis may be stretched, to part the bounces or to make them large
-    # enough to see, as far as keeps κ = 1 round and a greater κ thinner. A turned bowl keeps its angle.
-    taller = _stretch(1.2 * across / up, 1 if turned else max(1.1 * kappa**0.25, sqrt(kappa) / 30))
-    wider = _stretch(1.2 * up / across, 1 if turned else min(kappa**0.35, 5))
+    # enough to see. A turned bowl keeps its angle.
+    taller = _stretch(1.2 * across / up, 1 if turned else leeway.taller)
+    wider = _stretch(1.2 * up / across, 1 if turned else leeway.wider)
     unit = max(across * wider, up * taller)
     cell = np.array([unit / wider, 2 * unit / taller])
     # The minimum falls in the middle of a cell, as its mark does.
@@ -133,4 +155,4 @@ def framed(run: Run) -> Floats:
 
 
 def _stretch(wanted: float, most: float) -> float:
-    return max((stretch for stretch in _STRETCHES if stretch <= min(wanted, most)), default=1.0)
+    return _STRETCHES[max(bisect(_STRETCHES, min(wanted, most)) - 1, 0)]
