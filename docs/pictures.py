@@ -21,7 +21,7 @@ def after(terminal, *keys):
     return render(terminal.screen)
 
 
-with Terminal([*CONDTUI, "--step", "213", "--speed", "150"], (110, 32), env=TRUE_COLOUR) as terminal:
+with Terminal([*CONDTUI, "--step", "213", "--speed", "150"], (104, 30), env=TRUE_COLOUR) as terminal:
     terminal.wait_for("minimum")
     terminal.wait_for_quiet()
     # The first frame is what shows where animation does not.
