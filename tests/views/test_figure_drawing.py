@@ -28,6 +28,7 @@ from condtui.tui.plots.description import (
     Trail,
 )
 from condtui.tui.plots.figure import KINDS, Pane, draw_figure, is_figure
+from condtui.tui.plots.figure_page import compose
 
 AWKWARD = r"_cost $\frac{a$ <b>&amp; 100%"
 STEPS = np.arange(200.0)
@@ -85,6 +86,12 @@ def test_crowded_ticks_are_thinned_across_and_the_layout_check_would_see_them():
     crowded = Axis(0, 1, ticks=((0.5, "one name"), (0.51, "another")))
     assert faults(alone(Plot((), crowded, Axis(0, 1)))) == []
     assert faults(alone(Plot((), Axis(0, 1), crowded))) == ["'one name' on 'another'"]
+
+
+def test_stacked_plots_on_one_axis_line_up():
+    heights = Axis(0, 1), Axis(0, 500_000, "a name")
+    upper, lower = compose([[Pane((Plot((), Axis(0, 9), y),), Room(100, 16))] for y in heights], "").axes
+    assert upper.bbox.intervalx == pytest.approx(lower.bbox.intervalx, abs=1)
 
 
 def test_names_stay_text_whatever_matplotlib_is_set_to():

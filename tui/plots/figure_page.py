@@ -60,6 +60,7 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] =
             wrapped(heading, SMALL, width), size=SMALL, color=colour_of(Role.MUTED), x=0.01, ha="left"
         )
     labels: dict[Axes, list[FigureLabel]] = {}
+    stacked: list[Axes] = []
     strips = figure.subfigures(len(rows), squeeze=False, height_ratios=heights)[:, 0]
     for strip, row in zip(strips, rows, strict=True):
         for part, (pictures, room) in zip(strip.subfigures(1, len(row), squeeze=False)[0], row, strict=True):
@@ -68,11 +69,13 @@ def compose(rows: Sequence[Sequence[Pane]], heading: str, runs: Sequence[Span] =
             for index, picture in enumerate(pictures):
                 axes = part.add_subplot(grid[index])
                 labels[axes] = _draw(axes, picture, room.shared(len(pictures)))
+        if len(row) == len(pictures) == 1:
+            stacked.append(axes)
     if runs and not any(axes.get_legend() for axes in labels):
         _add_legend(figure, _symbols(runs, "-"), width, loc="outside lower center", handlelength=2.4)
     figure.draw_without_rendering()
     figure.set_layout_engine("none")
-    _align([strip.axes[0] for strip in strips if len(strip.axes) == 1])
+    _align(stacked)
     for axes, waiting in labels.items():
         thin_ticks(axes)
         place_labels(axes, waiting)
