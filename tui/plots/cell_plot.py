@@ -105,7 +105,7 @@ class CellPlot:
                 for x, y, colour in balls:
                     canvas.front[y, x], canvas.back[y, x] = GROUND, colour
             elif len(balls) <= (1 if canvas.look.depth == "none" else _MOST_BALLS):
-                self._draw_balls(canvas, self._ground, balls)
+                self._draw_balls(canvas, self._ground, balls, strokes)
         labels = *self._labels, *self._labels_at(named, still=False), *self._guides
         place(canvas, labels, self._reserved, self._ground)
 
@@ -222,10 +222,20 @@ class CellPlot:
             )
         return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)
 
-    def _draw_balls(self, canvas: Canvas, ground: Codes, balls: Sequence[tuple[int, int, int]]) -> None:
+    def _draw_balls(
+        self,
+        canvas: Canvas,
+        ground: Codes,
+        balls: Sequence[tuple[int, int, int]],
+        steps: Sequence[dots.Stroke],
+    ) -> None:
         for (across, down, block, reverse), (x, y, colour) in product(_BALL, balls):
             cell = y + down, x + across
-            if 0 <= cell[0] < self.height and 0 <= cell[1] < self.width:
+            inside = 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
+            # A sliver of the rim would part the ball from its latest step.
+            if inside and not (
+                down and any(((it.y >> 2 == cell[0]) & (it.x >> 1 == cell[1])).any() for it in steps)
+            ):
                 inks = (ground[cell], colour) if reverse else (colour, ground[cell])
                 canvas.planes[:, *cell] = ord(block), *inks, 1
 

@@ -23,14 +23,16 @@ class Theme(NamedTuple):
     roles: tuple[int, ...]  # in the order of Role
     runs: tuple[int, ...]  # after Okabe and Ito's colour-blind-safe set
     heat: tuple[int, ...]  # steady in lightness
-    landscape: tuple[int, ...]  # from the bottom up
+    landscape: tuple[
+        int, ...
+    ]  # from the bottom up; so few blues are dark that the floor must be the lightest
 
 
 _DARK = Theme(
     (252, 231, 247, 241, 117, 79, 209),
     (214, 117, 84, 212, 227, 183, 255, 203, 180),
     (227, 149, 72, 30, 24, 60, 237),
-    (17, 235, 236, 237, 238, 239, 60),
+    (25, 19, 18, 17, 234),
 )
 _LIGHT = Theme(
     (235, 16, 241, 247, 25, 29, 160),

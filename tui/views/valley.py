@@ -184,7 +184,12 @@ class Valley:
             and not run.over_by(step)
         ):
             moving.append(Marker(*window.mirrored(*self._plane.minimum), Role.STRONG, label="min"))
-        if self._followed and skips_bounces(trails[self._lead], step):
+        if (
+            self._followed
+            and zoom == 1
+            and not run.recipe.batch_size
+            and skips_bounces(trails[self._lead], step)
+        ):
             moving.append(Marker(plot.x.high, plot.y.low, Role.TEXT, label=_SKIPS[self._roomy]))
         curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
         known = curvature and curvature.kappa and not self._hidden
@@ -196,7 +201,7 @@ class Valley:
         x, y = window.axes(plane.labels)
         trails = {entry: trail_of(entry, window, zoom > 1, self._fine) for entry in self._entries[::-1]}
         marks: list[Mark] = [shading_of(self._objective, window), *trails.values()]
-        marks += [Marker(x.high, y.low, Role.TEXT, label=note) for note in self._notes(zoom)]
+        marks.append(Marker(x.high, y.low, Role.TEXT, label=self._note(zoom)))
         if plane.minimum:
             name = "minimum" if self._followed and self._room.width >= _NAMED_FROM else ""
             marks.append(Marker(*window.mirrored(*plane.minimum), Role.STRONG, "+", name))
@@ -205,16 +210,19 @@ class Valley:
         pick = partial(self._start_at, window) if self._clickable else None
         return window, trails, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
 
-    def _notes(self, zoom: float) -> list[str]:
+    def _note(self, zoom: float) -> str:
         """What is not true to scale, and with room to say it, which way is which."""
         bowl, stretch = self._objective.at_minimum, self.stretch
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
         if abs(stretch - 1) > 1e-6:
             stretched = f"{number(stretch)}× taller" if stretch > 1 else f"{number(1 / stretch)}× wider"
-            notes.append(f"drawn {stretched}" if self._room.width >= _NAMED_FROM else stretched)
-        if self._roomy and not self._plane.own and bowl and bowl.kappa > 1 + 1e-9:
+            if self._room.width >= _NAMED_FROM:
+                notes.append(stretched if notes else f"drawn {stretched}")
+            elif not notes:
+                notes.append(stretched)
+        if self._roomy and not self._plane.own and bowl and bowl.kappa > 1 + 1e-9 and zoom == 1:
             notes.append("↔ flat  ↕ steep")
-        return notes
+        return ", ".join(notes)
 
     def _start_at(self, window: Window, x: float, y: float) -> Changes:
         start = self._plane.start_at(*window.mirrored(x, y))
