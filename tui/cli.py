@@ -6,13 +6,14 @@ import sys
 from typing import NoReturn
 
 from condtui.tui.alphabet import spell_unencodable
-from condtui.tui.startup import importing
+from condtui.tui.startup import collect_less_often, importing
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 
 def main() -> NoReturn:
     limit_blas_threads()
+    collect_less_often()
     _unwind_on_signals()
     if sys.stderr is None:  # closed, as by 2>&-
         sys.stderr = open(os.devnull, "w")  # noqa: SIM115

@@ -13,7 +13,7 @@ _LOOKALIKES = {
         # Textual pads its controls with partial blocks, and a half block's background is shade enough.
         ("█▉▓▒░▊▋▌▍▎▐▀▄▂▃▅▆▇", "##%*=             "),
         ("●■▲◆▼○□△◇✚✖◉•★✓✔✗✘", "o#^%vO=A&+x@*X**xx"),
-        ("‹›«»▸▶►◂◀◄▾▴↑↓←→↔⏎", "<><>>>><<<v^^v<>-<"),
+        ("‹›«»▸▶►◂◀◄▾▴↑↓←→↔↕⏎", "<><>>>><<<v^^v<>-|<"),
         ("√≤≥±°∞❚⏸⭘", "v<>+o8||O"),
     ]
     for symbol, letter in zip(symbols, letters, strict=True)
