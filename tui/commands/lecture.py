@@ -37,6 +37,7 @@ Examples:
 @click.option("--scene", default="1", metavar="N", help="Begin at this scene.")
 @click.option("--handout", metavar="FILE.html", help="Write the lecture as one printable page.")
 @click.option("--no-answers", is_flag=True, help="Leave the reveals out of the handout: a worksheet.")
+@click.option("--figure", metavar="FILE", help="Save the picture of the scene's reveal: .svg, .pdf or .png.")
 @click.option("--notes", is_flag=True, help="Print the speaker's notes, with each question and answer.")
 @click.option(
     "--notes-on", metavar="TTY", help="Show each scene's notes on another terminal, as you present."
@@ -50,6 +51,7 @@ def lecture(
     scene: str,
     handout: str | None,
     no_answers: bool,
+    figure: str | None,
     notes: bool,
     notes_on: str | None,
     check: bool,
@@ -60,7 +62,7 @@ def lecture(
     from condtui.tui.lecture import script  # which no other command should wait for
 
     jobs = {"list": list_them, "new": new, "check": check, "notes": notes}
-    jobs |= {"handout": handout is not None, "notes-on": notes_on is not None}
+    jobs |= {"handout": handout is not None, "figure": figure is not None, "notes-on": notes_on is not None}
     if len(asked := [f"--{job}" for job, wanted in jobs.items() if wanted]) > 1:
         raise InputError(f"{asked[0]} and {asked[1]} are different jobs. Ask for one at a time.")
     if no_answers and handout is None:
@@ -92,6 +94,8 @@ def lecture(
         with progress_bar("drawing") as progress:
             write_handout(loaded, Path(handout), not no_answers, progress)
         say(f"Wrote {plain(handout)}.")
+    elif figure is not None:
+        _save_figure(loaded, index, Path(figure))
     else:
         _present(loaded, index, display, notes_on)
 
@@ -117,6 +121,18 @@ def _print_notes(loaded: "Lecture", first: int) -> None:
     say(plain(loaded.title))
     for index in range(first, len(loaded.scenes)):
         say("\n" + notes_for(loaded, index, rehearse(loaded, index).slide))
+
+
+def _save_figure(loaded: "Lecture", index: int, path: Path) -> None:
+    from condtui.tui.lecture.rehearsal import rehearse
+    from condtui.tui.views.export import check_figure, save_figure
+
+    check_figure(path, loaded.scenes[index].settings.data)
+    scene = rehearse(loaded, index)
+    if not scene.rows:
+        raise InputError(f"Scene {index + 1} has no picture. Choose another with --scene.")
+    save_figure(scene.frame, scene.rows, path, overwrite=True)
+    say(f"Wrote {plain(str(path))}.")
 
 
 def _present(loaded: "Lecture", index: int, display: Display, notes_on: str | None) -> None:

@@ -12,6 +12,7 @@ from condtui.core.errors import InputError, suggestion
 from condtui.core.text import count
 
 FORMAT = 2
+_DEEPEST = 8
 
 # TOML reads the \b of "\beta" as a backspace, and the \n of "\nabla" as a line break. Afterwards that
 # break looks like any other, so such backslashes are found in the source, and marked there.
@@ -53,22 +54,24 @@ def read_document(path: Path) -> dict[str, Any]:
     return document | {"format": version}
 
 
-def as_typed(value: Any, refuse: bool) -> Any:
+def as_typed(value: Any, refuse: bool, depth: int = 0) -> Any:
     """A part of the document with the backslashes of its LaTeX put back, unless such text is refused."""
+    if depth > _DEEPEST:
+        raise InputError("is nested more deeply than anything in a lecture.")
     if isinstance(value, dict):
-        return {as_typed(key, refuse): _entry(key, item, refuse) for key, item in value.items()}
+        table = {}
+        for key, item in value.items():
+            name = as_typed(key, refuse)
+            with within(name[:40], " "):
+                table[name] = as_typed(item, refuse, depth + 1)
+        return table
     if isinstance(value, list):
-        return [as_typed(item, refuse) for item in value]
+        return [as_typed(item, refuse, depth + 1) for item in value]
     if not isinstance(value, str):
         return value
     if refuse and (found := _SWALLOWED.search(value)):
         raise InputError(f"has {_typed(found)[:40]}, which TOML reads as a control character. {_NO_LATEX}")
     return _SWALLOWED.sub(_typed, value).replace(_MARK, "")
-
-
-def _entry(key: str, value: Any, refuse: bool) -> Any:
-    with within(as_typed(key, refuse=False)[:40], " "):
-        return as_typed(value, refuse)
 
 
 def _typed(found: re.Match[str]) -> str:

@@ -21,28 +21,29 @@ from condtui.tui.views.export import figure_svg
 from condtui.tui.views.views import VIEWS, panes_in
 
 _STYLE = """
-@page { margin: 14mm 16mm; }
+@page { margin: 12mm 16mm; }
 body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; color: #1b1b1b; background: #fff;
        font: 11pt/1.4 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 1.8em; }
 h2 { margin: 0 0 .3em; font-size: 1.15em; }
 h2 span, header p, figcaption, dt { color: #5c5c5c; }
 h2 span { margin-right: .5em; }
-section { margin-top: 1.2em; padding-top: .8em; border-top: 1px solid #c8c8c8; break-inside: avoid; }
-p { margin: .35em 0; white-space: pre-line; }
+section { margin-top: .8em; padding-top: .6em; border-top: 1px solid #c8c8c8; break-inside: avoid; }
+p { margin: .25em 0; white-space: pre-line; }
 .question { font-weight: 600; }
-.answer { padding-left: .8em; border-left: 3px solid #005faf; }
+.reveal { display: flex; gap: 2em; align-items: center; margin-top: .4em; }
+.answer { flex: 1; padding-left: .8em; border-left: 3px solid #005faf; }
 .formula { width: fit-content; margin: .6em auto; font-size: 1.1em; white-space: pre-wrap; }
 .blank { height: 1.8em; border-bottom: 1px dotted #8a8a8a; }
-figure { margin: .5em 0; }
-figure svg { display: block; width: 100%; height: auto; max-height: 20em; }
-figcaption { font-size: .78em; }
+figure { margin: .3em 0; }
+figure svg { display: block; width: 100%; height: auto; }
+figcaption { font-size: .75em; }
 code, pre { font-family: ui-monospace, "DejaVu Sans Mono", monospace; }
-dl { display: flex; justify-content: center; gap: 3em; margin: .5em 0; text-align: center; }
-dl div { display: flex; flex-direction: column-reverse; }
-dt { font-size: .85em; }
-dd { margin: 0; font-size: 1.4em; font-weight: 700; line-height: 1.2; }
-@media print { body { max-width: none; margin: 0; padding: 0; font-size: 10pt; } }
+dl { display: flex; gap: 1.4em; margin: 0; text-align: center; overflow-wrap: normal; }
+dl div { display: flex; flex-direction: column-reverse; justify-content: flex-end; max-width: 7.5em; }
+dt { font-size: .8em; line-height: 1.2; }
+dd { margin: 0; font-size: 1.25em; font-weight: 700; line-height: 1.2; }
+@media print { body { max-width: none; margin: 0; padding: 0; font-size: 9.5pt; } }
 """
 # The page ends with a digest of itself, by which one that has not been edited is known.
 _SEAL = "<!-- condtui handout {} -->\n"
@@ -95,14 +96,16 @@ def _section(lecture: Lecture, index: int, answers: bool) -> Iterator[str]:
     if scene.rows:
         yield f"<figure>\n{figure_svg(scene.frame, scene.rows)}\n<figcaption>"
         yield "<br>\n".join(
-            f"{use}: <code>{_command(words)}</code>" for use, words in _commands(lecture, index, scene)
+            f"{use}: <code>{_command(words)}</code>"
+            for use, words in _commands(lecture, index, scene, answers)
         )
         yield "</figcaption>\n</figure>"
     if answers:
-        yield _block("p", "answer", slide.answer)
+        yield '<div class="reveal">' + _block("p", "answer", slide.answer)
         if slide.numbers:
             pairs = (f"<dt>{escape(each.caption)}</dt><dd>{escape(each.text)}</dd>" for each in slide.numbers)
             yield f"<dl>{''.join(f'<div>{pair}</div>' for pair in pairs)}</dl>"
+        yield "</div>"
     elif slide.question:
         yield '<div class="blank"></div><div class="blank"></div>'
     yield "</section>"
@@ -117,13 +120,19 @@ def _command(words: list[str]) -> str:
     return escape(plain(shlex.join(["condtui", *words])))
 
 
-def _commands(lecture: Lecture, index: int, scene: Rehearsal) -> Iterator[tuple[str, list[str]]]:
+def _commands(
+    lecture: Lecture, index: int, scene: Rehearsal, answers: bool
+) -> Iterator[tuple[str, list[str]]]:
     """Each works in the lecture's folder. Where that is on the author's machine is no reader's business."""
     built_in = next((name for name, path in LECTURES.items() if path == lecture.path), None)
     name = lecture.path.name
     if name in LECTURES or name.startswith("-"):
         name = f"./{name}"
-    yield "This scene", ["lecture", built_in or name, "--scene", str(index + 1)]
+    opening = ["lecture", built_in or name, "--scene", str(index + 1)]
+    if not answers:  # the scene's own options could give the answer away
+        yield "Play it", opening
+        return
+    yield "This figure", [*opening, "--figure", f"scene-{index + 1}.svg"]
     settings, display = scene.frame.settings, scene.session.display
     if built_in and settings.data:  # its table is inside the package
         return
@@ -133,7 +142,7 @@ def _commands(lecture: Lecture, index: int, scene: Rehearsal) -> Iterator[tuple[
     if scene.frame.step:
         shown += ["--step", str(scene.frame.step)]
     shown += display.words("play", "speed", "step", "view", "theme", "ascii", "fps")
-    yield "Its runs", [*_options(settings, lecture), *shown]
+    yield "Try it", [*_options(settings, lecture), *shown]
     for _, pin in scene.session.varied:
         yield "In grey", _options(pin, lecture)
 

@@ -20,6 +20,7 @@ Template = tuple[str | Placeholder, ...]
 _TERM = r"([^][/:]*)(?:\[([^][]*)\]\s*)?"
 _PLACEHOLDER = re.compile(rf"{_TERM}(?:/{_TERM})?(?::(.*))?", re.DOTALL)
 _NUMBER_FORMAT = re.compile(r",|,?\.(\d|1[0-7])[efg%]")
+_LISTS = {"basis", "method", "alpha", "beta", "ridge", "batch_size", "schedule"}
 _PIN = re.compile(r"pinned([1-9]?)")
 
 
@@ -91,6 +92,10 @@ def _reference(path: str, options: str | None, scope: Scope) -> Reference:
     reference = Reference(scope.renamed.get(name, name), tuple(sorted(choices.items())), pin, at)
     with within("names no run"):
         chosen = reference.narrowed(settings)
+        for key in choices.keys() & _LISTS:
+            if "," in choices[key]:
+                raise InputError(f"{OPTIONS[key].name} needs one value here, and not a list.")
+        reference.recipe(chosen)  # finds what only the data can show
     if not QUANTITIES[name].applies(chosen):
         raise InputError(f"cannot be filled: the {chosen.problem} has no {name}.")
     return reference

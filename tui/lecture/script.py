@@ -81,11 +81,9 @@ def load(path: Path, checking: bool = False) -> Lecture:
             title = " ".join(words(as_typed(document.get("title", path.stem), refuse_latex)).split())
     scenes, mistakes = [], []
     for number, table in enumerate(document["scene"], 1):
-        name = as_typed(table.get("title"), refuse=False)
+        name = as_typed(table["title"], refuse=False) if isinstance(table.get("title"), str) else None
         try:
-            with within(
-                f"{path.name}, scene {number}" + (f" ({name[:40]})" if isinstance(name, str) else "")
-            ):
+            with within(f"{path.name}, scene {number}" + (f" ({name[:40]})" if name else "")):
                 scenes.append(_scene(known_keys(as_typed(table, refuse_latex), SCENE_KEYS), path.parent, old))
         except InputError as error:
             mistakes.append(error)
