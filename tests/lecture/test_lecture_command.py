@@ -109,7 +109,10 @@ def test_a_handout_is_whole_and_its_text_stays_text(command, talk, tmp_path):
 
     figure, own, grey, _, table = page.commands
     assert command(*figure).status == 0 and (tmp_path / "scene-1.svg").stat().st_size > 5000
-    steps = [command("run", *words, "--json").json["runs"][0]["steps"] for words in (own, grey, table)]
+    steps = [
+        command("run", *words, "--json", "--figure", "a.svg").json["runs"][0]["steps"]
+        for words in (own, grey, table)
+    ]
     assert steps[:2] == [691, 69] and steps[2] > 1
 
 

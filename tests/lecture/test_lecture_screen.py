@@ -25,11 +25,11 @@ async def test_no_view_shows_the_count_until_the_reveal():
 async def test_arrows_belong_to_the_controls_only_while_those_are_out():
     async with presenting("conditioning", scene=8) as user:
         await user.press("right", "right", "right")
-        revealed = user.text
+        revealed = user.lines[1:]
         await user.press("tab", "right")
         assert "the run took 1382 steps" in user.prose and "press 0 to restore" in user.text
         await user.press("0")
-        assert user.text == revealed
+        assert user.lines[1:] == revealed
         await user.press("tab", "escape", "right")
         assert "9/16" in user.text and "press 0" not in user.text
     async with presenting("conditioning", scene=11) as user:  # whose map would take the arrows

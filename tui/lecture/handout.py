@@ -16,6 +16,7 @@ from condtui.tui.lecture.course import LECTURES
 from condtui.tui.lecture.rehearsal import Rehearsal, rehearse
 from condtui.tui.lecture.script import Lecture
 from condtui.tui.lecture.slide import Prose
+from condtui.tui.plots.description import Room
 from condtui.tui.plots.figure import require_matplotlib
 from condtui.tui.views.export import figure_svg
 from condtui.tui.views.views import VIEWS, panes_in
@@ -45,6 +46,7 @@ dt { font-size: .8em; line-height: 1.2; }
 dd { margin: 0; font-size: 1.25em; font-weight: 700; line-height: 1.2; }
 @media print { body { max-width: none; margin: 0; padding: 0; font-size: 9.5pt; } }
 """
+_FIGURE_SIZE = Room(120, 21)  # two scenes fit on a printed page
 # The page ends with a digest of itself, by which one that has not been edited is known.
 _SEAL = "<!-- condtui handout {} -->\n"
 
@@ -94,7 +96,7 @@ def _section(lecture: Lecture, index: int, answers: bool) -> Iterator[str]:
     yield _block("p", "text", slide.text) + _block("pre", "formula", slide.formula)
     yield _block("p", "question", slide.question)
     if scene.rows:
-        yield f"<figure>\n{figure_svg(scene.frame, scene.rows)}\n<figcaption>"
+        yield f"<figure>\n{figure_svg(scene.frame, scene.rows, _FIGURE_SIZE)}\n<figcaption>"
         yield "<br>\n".join(
             f"{use}: <code>{_command(words)}</code>"
             for use, words in _commands(lecture, index, scene, answers)
@@ -139,8 +141,6 @@ def _commands(
     panes = panes_in(scene.rows)
     view = display.view if display.view != "loss" else next((pane for pane in panes if pane in VIEWS), "loss")
     shown = [] if view == "loss" or set(panes) == {"valley", "loss"} else ["--view", view]
-    if scene.frame.step:
-        shown += ["--step", str(scene.frame.step)]
     shown += display.words("play", "speed", "step", "view", "theme", "ascii", "fps")
     yield "Try it", [*_options(settings, lecture), *shown]
     for _, pin in scene.session.varied:
