@@ -62,12 +62,17 @@ class User:
 
     async def until(self, condition):
         try:
-            async with asyncio.timeout(60):
+            async with asyncio.timeout(40):
                 while not condition():
-                    assert self.app._exception is None
+                    if self.app._exception:
+                        raise self.app._exception
                     await asyncio.sleep(0.003)
         except TimeoutError:
             raise AssertionError(f"still waiting, with this on screen:\n{self.text}") from None
+
+    async def keys_delivered(self):
+        delivered = asyncio.ensure_future(self.app.keys_waiting.join())
+        await self.until(delivered.done)
 
     async def settle(self):
         """Until all is drawn and worked out, or while playing, until the keys so far are."""
@@ -79,7 +84,7 @@ class User:
             )
             return drawn and not (screen._layout_required or screen._callbacks)
 
-        await self.app.keys_waiting.join()
+        await self.keys_delivered()
         for _ in range(2):  # a frame may change the layout, and so ask for another
             await self.until(at_rest)
             await self.pilot.pause(0)

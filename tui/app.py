@@ -16,12 +16,14 @@ from textual.theme import Theme
 
 from condtui.core.errors import InputError
 from condtui.tui.driver import driver_class
+from condtui.tui.files import discard_drafts
 from condtui.tui.screens.dialogs import tell
 from condtui.tui.screens.help import described
 from condtui.tui.screens.race import RaceScreen
 from condtui.tui.state.session import Session
 from condtui.tui.views.views import VIEWS, views_for
 from condtui.tui.widgets.readout import spelled
+from condtui.tui.widgets.slider import Slider
 
 
 def _theme(name: str, colours: str) -> Theme:
@@ -56,6 +58,7 @@ class CondtuiApp(App[Any]):
 
     TITLE = "condtui"
     CSS_PATH = "app.tcss"
+    DEFAULT_MODE = "race"
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+p", "command_palette", show=False, priority=True, tooltip="search the commands"),
@@ -64,17 +67,21 @@ class CondtuiApp(App[Any]):
     ]
 
     def __init__(self, session: Session, make_screen: Callable[[Session], RaceScreen] = RaceScreen) -> None:
-        self.session, self.ascii, self._make_screen = session, session.display.ascii, make_screen
+        self.session, self.ascii = session, session.display.ascii
         super().__init__(driver_class=driver_class(ascii=self.ascii))
         self.animation_level = "none"  # each frame of a slide or a fade would cross the link
         for theme in _THEMES:
             self.register_theme(theme)
         self.theme = f"condtui-{session.display.theme}"
+        self.add_mode(self.DEFAULT_MODE, partial(make_screen, session))
         self.keys_waiting: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
 
-    async def on_mount(self) -> None:
-        await self.push_screen(self._make_screen(self.session))
+    def on_mount(self) -> None:
         self.run_worker(self._deliver_keys())
+
+    def on_unmount(self) -> None:
+        self.session.job = None
+        discard_drafts()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -88,11 +95,14 @@ class CondtuiApp(App[Any]):
         Over ssh `g777⏎` comes in one packet, and Textual would send the digits on before the prompt is open.
         """
         while True:
-            await super().on_event(await self.keys_waiting.get())
-            # Once up to the app for the key, and once more for the messages that its action sends.
-            for _ in range(2):
-                for node in (*(self.focused or self.screen).ancestors_with_self, *self.screen_stack[1:]):
-                    await _caught_up(node)
+            event = await self.keys_waiting.get()
+            await super().on_event(event)
+            if isinstance(self.focused, Slider) and getattr(event, "key", "") in ("left", "right"):
+                await _caught_up(self.screen)  # a held arrow takes a short cut there
+            else:
+                for _ in range(2):  # up to the app for the key, and again for what its action sends
+                    for node in (*(self.focused or self.screen).ancestors_with_self, *self.screen_stack):
+                        await _caught_up(node)
             self.keys_waiting.task_done()
 
     async def run_action(

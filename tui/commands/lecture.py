@@ -8,7 +8,7 @@ import click
 from condtui.core.errors import InputError, suggestion
 from condtui.core.options import Option, values
 from condtui.core.text import counted, plain
-from condtui.tui.commands.options import with_options
+from condtui.tui.commands.options import GroupedHelp, with_options
 from condtui.tui.commands.output import progress_bar, say
 from condtui.tui.commands.terminal import on_this_terminal, run_app
 from condtui.tui.files import whole_file
@@ -31,7 +31,7 @@ Examples:
 """
 
 
-@click.command(epilog=EXAMPLES)
+@click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @click.argument("name", required=False, metavar="[NAME | FILE.toml]")
 @click.option("--list", "list_them", is_flag=True, help="Name the built-in lectures.")
 @click.option("--scene", default="1", metavar="N", help="Begin at this scene.")

@@ -49,10 +49,13 @@ def run_app(session: Session, make_screen: "Callable[[Session], RaceScreen] | No
     if threading.current_thread() is not threading.main_thread():
         raise InputError("The app handles signals, so it must be opened from the main thread.")
     session.advance(_FIRST_LOOK)
-    # Textual paints by a clock of its own, which merges frames unless it runs a little faster.
-    os.environ.setdefault("TEXTUAL_FPS", str(round(1.2 * max(60, session.display.fps))))
+    # Textual paints by a clock of its own, set as it loads, which merges frames unless it is the faster.
+    chosen = os.environ.get("TEXTUAL_FPS")
+    os.environ["TEXTUAL_FPS"] = chosen or "240"
     with importing():  # Textual and plotext, which no other command should wait for
         from condtui.tui.app import CondtuiApp
+    if not chosen:
+        del os.environ["TEXTUAL_FPS"]
 
     app = CondtuiApp(session, make_screen) if make_screen else CondtuiApp(session)
     if error := app.run():

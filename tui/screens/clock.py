@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import perf_counter
+from typing import Any
 
 from textual.app import App
 
@@ -12,9 +13,12 @@ from condtui.tui.driver import link_has_room
 from condtui.tui.state.session import Session
 from condtui.tui.views.frame import Frame
 
-_PATIENCE = 0.03  # seconds for which a slice of work may hold up the keys
+_PATIENCE = 0.015  # seconds for which a slice of work may hold up the keys
+_NOTICEABLE = 0.25  # a wait this long is shown
 _CHORE_GAP = 0.1  # between frames that only show how work is getting on
-_LEAST_GAP = 1 / 60  # however few frames were asked for, a key gets one this soon
+_KEY_GAP = 1 / 60  # however few frames were asked for, a key gets one this soon
+_LEAST_REST = 0.0005  # lets keys in
+_PAINTING = 0.002  # lets Textual paint one frame before the next is drawn
 
 
 class FrameClock:
@@ -22,57 +26,79 @@ class FrameClock:
         self, session: Session, show: Callable[[Frame], Awaitable[None]], show_wait: Callable[[float], None]
     ) -> None:
         self._session, self._show, self._show_wait = session, show, show_wait
-        self._woken = asyncio.Event()
+        self._woken, self._current = asyncio.Event(), asyncio.Event()
+        self._drawn_at = self._next_frame = 0.0
         self.idle = False  # all is worked out and drawn, and nothing is playing
-        self.current = False  # the screen shows all that has happened
+
+    @property
+    def current(self) -> bool:
+        """Whether the screen shows all that has happened."""
+        return self._current.is_set()
 
     def wake(self) -> None:
-        self.idle = self.current = False
+        self.idle = False
+        self._current.clear()
         self._woken.set()
 
-    async def run(self, app: App[None]) -> None:
+    async def caught_up(self, patience: float) -> None:
+        await _wait(self._current, patience)
+
+    async def run(self, app: App[Any]) -> None:
         """An InputError that reaches this far, such as from a user's own function, ends the app."""
+        session, last, was_playing = self._session, 0.0, False
         try:
-            await self._run(app)
+            while app.is_running:
+                now = perf_counter()
+                self._woken.clear()
+                if was_playing:  # time passes whether or not frames get through, but not while suspended
+                    session.playhead.pass_time(min(now - last, 0.5 + 1 / session.display.fps))
+                await self._tick(app, now)
+                last, was_playing = now, session.playhead.playing
+                await self._rest(now)
         except InputError as error:
-            app.exit(error, return_code=2)  # type: ignore[arg-type]
+            app.exit(error, return_code=2)
 
-    async def _run(self, app: App[None]) -> None:
-        session = self._session
-        last = drawn = next_frame = perf_counter()
-        was_playing = False
-        while True:
-            now, head = perf_counter(), session.playhead
-            self._woken.clear()
-            # Time passes whether or not frames get through, but not while suspended.
-            head.pass_time(min(now - last, 0.5 + 1 / session.display.fps) if was_playing else 0)
-            last, before = now, session.frame
-            while not session.advance(0 if session.working else _PATIENCE):
-                if perf_counter() - drawn > _CHORE_GAP:
-                    drawn = perf_counter()
-                    self._show_wait(drawn - now)
-                await asyncio.sleep(0.01 if session.working else 0.0005)
-            frame, head = session.frame, session.playhead
-            assert frame is not None
-            news = not (self.current and before and before.entries is frame.entries)
-            moved = not before or before.step != frame.step
-            due = (head.playing and moved) or now - drawn > _CHORE_GAP or not (session.busy or head.playing)
-            if news or (due and (link_has_room(app) or not head.playing)):
-                self.current, drawn = not self._woken.is_set(), now
-                session.studies.begin_frame()
-                await self._show(frame)
-            was_playing = head.playing
-            if not (was_playing or session.busy or self._woken.is_set()):
-                self.idle = True
-                await self._woken.wait()
-            # Frames keep to a beat, so that one that is late does not delay the rest.
-            period = 1 / session.display.fps
-            next_frame = max(min(next_frame, now), now - period / 2) + period
-            # While someone waits for a jump, the only rest is to let keys in.
-            await self._rest_until(now if head.jumping else next_frame)
+    async def _tick(self, app: App[Any], started: float) -> None:
+        session, before = self._session, self._session.frame
+        while not session.advance(0 if session.working else _PATIENCE):
+            if perf_counter() > max(started + _NOTICEABLE, self._drawn_at + _CHORE_GAP):
+                self._drawn_at = perf_counter()
+                self._current.clear()
+                self._show_wait(self._drawn_at - started)
+            await asyncio.sleep(0.005 if session.working else _LEAST_REST)
+            if not app.is_running:
+                return
+        frame, now = session.frame, perf_counter()
+        assert frame is not None
+        if not (self.current and before and before.entries is frame.entries):
+            due = True
+        elif session.playhead.playing:
+            due = (frame.step != before.step or now - self._drawn_at > _CHORE_GAP) and link_has_room(app)
+        else:
+            due = not session.busy or now - self._drawn_at > _CHORE_GAP
+        if due:
+            self._drawn_at = started
+            if not self._woken.is_set():
+                self._current.set()
+            session.studies.begin_frame()
+            await self._show(frame)
 
-    async def _rest_until(self, time: float) -> None:
-        await asyncio.sleep(min(max(time - perf_counter(), 0.0005), _LEAST_GAP))
-        if (left := time - perf_counter()) > 0.005:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), left)
+    async def _rest(self, started: float) -> None:
+        session, head = self._session, self._session.playhead
+        period = 1 / session.display.fps if head.playing else _KEY_GAP
+        # Frames keep to a beat, so that one that is late does not delay the rest.
+        self._next_frame = max(min(self._next_frame, started), started - period / 2) + period
+        if head.jumping:
+            await asyncio.sleep(_LEAST_REST)
+        elif head.playing and period <= _KEY_GAP:
+            await asyncio.sleep(max(self._next_frame - perf_counter(), _PAINTING))
+        else:
+            await asyncio.sleep(max(self._drawn_at + 0.8 * _KEY_GAP - perf_counter(), _PAINTING))
+            self.idle = not (head.playing or session.busy or self._woken.is_set())
+            await _wait(self._woken, None if self.idle else self._next_frame - perf_counter())
+
+
+async def _wait(event: asyncio.Event, seconds: float | None) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()

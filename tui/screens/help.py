@@ -31,7 +31,7 @@ _WORDS = (
 )
 _PICTURES = (
     ("valley", "the loss along the flattest and steepest directions; a click sets the start"),
-    ("↕×3", "the steep axis is drawn three times as long, so that the bounces show"),
+    ("3× taller", "the picture is stretched, so that the bounces show"),
     ("zoom ×10", "the valley has closed in on a slow run"),
     ("✓", "the playhead has reached this run's count"),
     ("┃", "on the α control, where the followed run begins to diverge"),

@@ -8,6 +8,7 @@ from textual import events, getters, on
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Collapsible, Footer, Static, Tabs
 
 from condtui.core.errors import InputError
@@ -58,10 +59,12 @@ class RaceScreen(Screen[None]):
         self.controls_called = False  # by a key, where they would be tucked away
         self.clock = FrameClock(session, self._show_frame, self._show_wait)
         self._facts = RunFacts()
+        self._home: Widget | None = None
         self._alpha_called = False
         self._arranging = asyncio.Lock()
 
     def compose(self) -> ComposeResult:
+        self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
         yield ViewTabs()
         yield StatusBar()
         with Row(id="main"):
@@ -91,11 +94,14 @@ class RaceScreen(Screen[None]):
 
     async def update_layout(self) -> None:
         """Bring all but the frame up to date with the session, and ask for a frame."""
+        if not self.app.is_running:
+            return
         session, controls = self.session, self.controls
         async with self._arranging:
             self.app.theme = f"condtui-{session.display.theme}"
             self.set_class(self.roomy, "-roomy")
             self.set_class(session.display.details, "-details")
+            self.commentary.complete = session.display.details
             self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
             self.counts.most_rows = max(4, self.app.size.height // (4 if session.display.details else 7))
             self.tabs.set_view(session.settings, session.display.view)
@@ -105,6 +111,8 @@ class RaceScreen(Screen[None]):
             await self._show_controls()
             if self.focused is None or not self.focused.is_attached or not controls.display:
                 self._focus_home()
+        if session.behind:
+            self.status.show(session)
         self.clock.wake()
 
     def draw(self, frame: Frame) -> None:
@@ -127,25 +135,32 @@ class RaceScreen(Screen[None]):
             self._facts = facts
             async with self._arranging:
                 await self._show_controls()
+            if self.focused is self._home:  # a control that needs the runs may have come before it
+                self._focus_home()
 
     def _show_wait(self, seconds: float) -> None:
         self.status.show(self.session, seconds)
+        if self.session.behind:
+            self.commentary.show_wait()
 
     async def _show_controls(self) -> None:
         session, controls = self.session, self.controls
         if controls.display:
             shown = sections(session, self._facts, "sweep" in self.stage.panes)
             self._alpha_called |= session.settings.alpha != (None,)
-            if not (self.roomy or self._alpha_called or controls.unfolded or "map" in self.stage.panes):
+            room = self.roomy or len(session.settings.bases) == 1
+            if not (room or self._alpha_called or controls.unfolded or "map" in self.stage.panes):
                 shown["main"] = [control for control in shown["main"] if control.key != "alpha"]
             await controls.show(shown)
 
     def _focus_home(self) -> None:
         """To the map, which takes the arrows; or else to κ or what stands in its place."""
         if self.session.display.view == "map" and "map" in self.stage.panes:
-            self.set_focus(self.stage.panes["map"])
+            self._home = self.stage.panes["map"]
+            self._home.can_focus = True  # which it would find out only once drawn
         else:
-            self.set_focus(self.controls.first_in("main") if self.controls.display else None)
+            self._home = self.controls.first_in("main") if self.controls.display else None
+        self.set_focus(self._home)
 
     # Messages
 
@@ -157,6 +172,8 @@ class RaceScreen(Screen[None]):
         except InputError as error:
             tell(self, str(error), failed=True)
         await self.update_layout()
+        if isinstance(message, PaneView.Picked):  # its next arrow starts from what it shows
+            await self.clock.caught_up(0.03)
 
     async def on_slider_typing(self, message: Slider.Typing) -> None:
         scale = message.scale
@@ -210,7 +227,10 @@ class RaceScreen(Screen[None]):
         await self.app.push_screen(Prompt("Go to step", "Such as 100 or 1e6.", submit))
 
     def action_speed(self, way: int) -> None:
-        self.session.playhead.change_speed(way)
+        head = self.session.playhead
+        head.change_speed(way)
+        if not head.playing and not self.session.hide_answers:
+            tell(self, f"Speed: {head.speed_text}.")
 
     # The controls
 
@@ -303,6 +323,7 @@ class RaceScreen(Screen[None]):
         await self.app.push_screen(Page("The command line for this screen", *parts, key="c"))
 
     async def action_save_screen(self) -> None:
+        await self.clock.caught_up(0.5)
         job = partial(exports.save_text, self.app.export_screenshot())  # before the prompt is in it
         await ask_to_save(self.app, self.session, "Save the screen as SVG", ".svg", job)
 

@@ -1,6 +1,6 @@
 """The runs on screen, pinned ones included, and the work that gets them ready. All of it may be slow."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 from condtui.core.errors import InputError
@@ -11,7 +11,8 @@ from condtui.tui.views.frame import Entry, entries_of
 
 # A run with no forecast is stepped this far before it is shown, so that the axes can hold still,
 LOOKAHEAD = 10_000
-_PATIENCE = 0.2  # unless that takes more seconds than this.
+_PATIENCE = 0.05  # unless that takes more seconds than this.
+_CURIOSITY = 3.0  # seconds of work on steps that nobody has asked for yet, to learn the counts
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +22,13 @@ class Order:
     settings: Settings
     pins: tuple[Settings, ...] = ()
     varied: tuple[tuple[str | None, Settings], ...] = ()  # more pins, each with a label or None
+    made_at: float = field(default_factory=perf_counter)
 
 
 class Race:
     def __init__(self, order: Order, earlier: "Race | None") -> None:
         """Takes over the runs of the `earlier` race that the order leaves unchanged."""
-        self.order, settings = order, order.settings
+        self.order, settings, started = order, order.settings, perf_counter()
         known = [entry.run for entry in earlier.entries] if earlier else []
         self.runs = race(settings, known)
         self.racing = entries_of(self.runs)
@@ -43,7 +45,8 @@ class Race:
         self.columns = tuple(fit.design.features) if fit and OPTIONS["units"] in settings.controls else ()
         for entry in self.entries:
             entry.run.kappa_text  # noqa: B018 (the first look may take a decomposition)
-        self.made_at = perf_counter()
+        self.made_at, self._spent = perf_counter(), 0.0
+        self.build_seconds = self.made_at - started
 
     @property
     def ended(self) -> bool:
@@ -55,15 +58,12 @@ class Race:
         going = [run.reached for run in self.runs if not run.ending]
         return min(going) if going else max(run.reached for run in self.runs)
 
-    def explore(self, goal: int, deadline: float) -> bool:
-        """Work the runs towards the goal, the one furthest behind first. True once they are all there."""
-        wanted = max(goal, LOOKAHEAD)
-        while behind := [
-            entry.run
-            for entry in self.entries
-            if not entry.run.ending and entry.run.reached < (LOOKAHEAD if entry.pinned else wanted)
-        ]:
-            if perf_counter() > deadline:
+    def explore(self, goal: int, ahead: int, deadline: float) -> bool:
+        """Work the runs to the goal, and for a while on to `ahead`. True once there is no more to do."""
+        started, wanted = perf_counter(), max(goal, ahead) if self._spent < _CURIOSITY else goal
+        while behind := [e.run for e in self.entries if not e.run.ending and e.run.reached < wanted]:
+            if (now := perf_counter()) > deadline:
+                self._spent += now - started
                 return False
             min(behind, key=lambda run: run.reached).prepare(wanted, deadline=0)
         return True

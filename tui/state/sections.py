@@ -104,10 +104,10 @@ def _kappa(settings: Settings, facts: RunFacts) -> Scale:
     # The track's ends must not move with the value, or a drag would chase them.
     decades = min(15, max(6, ceil(log10(facts.kappa)))) if custom else 6
     idle = settings.kappa is None
-    caption = "slide: a new valley" if idle else "same fit, reshaped"
+    caption = "slide to add a valley" if idle else "same fit, reshaped"
     return Scale(
         "kappa",
-        "κ, custom" if custom else "κ",
+        "κ, custom basis" if custom else "κ",
         "off" if idle else OPTIONS["kappa"].spell(settings.kappa),
         lambda text: {"kappa": text, **follow},
         "How many times steeper the steepest direction is than the flattest: 1 or more.",

@@ -9,17 +9,18 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import NamedTuple
 
 from condtui.core.errors import InputError
 from condtui.core.names import find
 from condtui.core.problems import PROBLEMS
+from condtui.core.runs import END
 from condtui.core.settings import Settings
 from condtui.tui.state.background import in_background
 from condtui.tui.state.display import Display, follow_text, followed_among
 from condtui.tui.state.playhead import Playhead
-from condtui.tui.state.race import Order, Race
+from condtui.tui.state.race import LOOKAHEAD, Order, Race
 from condtui.tui.views.frame import Entry, Frame, wants_log_steps
 from condtui.tui.views.studies import Studies
 from condtui.tui.views.views import views_for
@@ -28,6 +29,7 @@ _MOST_PINS = 3
 _SLICE = 0.008  # seconds of work in a frame
 # While a control is being dragged, each frame's runs are gone before any further work on them is seen.
 _DRAG_GAP = 0.08
+_SLOW_BUILD, _LONGEST_QUIET = 0.15, 0.5
 _BLUR = 10  # steps a second that the eye can follow
 
 # Each gives one more pin, which follows the controls in all else: its label or None, and its changes.
@@ -181,7 +183,7 @@ class Session:
         Settings that turn out to be refused are taken back. Any other InputError is raised.
         """
         if self._slice is None:
-            self._slice = in_background(partial(self._work, self._order, self.playhead.goal))
+            self._slice = in_background(partial(self._work, self._order, replace(self.playhead)))
         if not wait([self._slice], patience).done:
             return False
         finished, self._slice = self._slice, None
@@ -220,10 +222,15 @@ class Session:
         assert self.frame is not None
         return self.frame
 
-    def _work(self, order: Order, goal: int) -> _Slice:
+    def _work(self, order: Order, head: Playhead) -> _Slice:
         """Runs in the background."""
         race, refused = self._built, None
         if race is None or race.order is not order:
+            # A build cannot be called off, so a slow one waits to see whether the control moves on.
+            if race and race.build_seconds > _SLOW_BUILD:
+                sleep(max(0.0, order.made_at + min(race.build_seconds, _LONGEST_QUIET) - perf_counter()))
+                if order is not self._order:
+                    return _Slice(race, None, unfinished=True)
             try:
                 race = Race(order, race)
             except InputError as error:
@@ -231,14 +238,14 @@ class Session:
                     raise
                 refused = order, str(error)
         deadline = perf_counter() + _SLICE
-        finished = race.explore(goal, deadline)
+        finished = race.explore(head.goal, LOOKAHEAD if head.playing else END, deadline)
         if perf_counter() - race.made_at < _DRAG_GAP:
             finished = False
         else:
             self._save(deadline)
             self.studies.work(deadline)
             finished = finished and all(entry.run.confirm(deadline) for entry in race.entries)
-        step = min(goal, race.known)
+        step = min(head.goal, race.known)
         ready = race.seek(step, perf_counter() + _SLICE)
         return _Slice(race, step if ready else None, not (finished and ready), refused)
 

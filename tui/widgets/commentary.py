@@ -1,4 +1,4 @@
-"""The race in words: one short sentence, and with more room the verdict on the followed run."""
+"""The race in words: one short sentence, with more room some advice, and on a key the whole verdict."""
 
 from collections.abc import Sequence
 from time import perf_counter
@@ -20,7 +20,8 @@ _READING_TIME = 0.4  # seconds for which words stay while things move
 
 
 class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
-    detailed = var(False)
+    detailed = var(False)  # with the verdict's caveat and advice
+    complete = var(False)  # with all of the verdict, which then stands in for the sentence
 
     def __init__(self) -> None:
         super().__init__()
@@ -44,17 +45,23 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
         if moving and perf_counter() - self._said_at < _READING_TIME:
             return
         self._said_at = perf_counter()
-        runs = [each.run for each in frame.racing]
-        self._say("sentence", [] if frame.hide_answers else [Span(sentence(runs, run, frame.step))])
+        short, long = [], []
+        if not (frame.hide_answers or self.complete):
+            short = [Span(sentence([each.run for each in frame.racing], run, frame.step))]
+        if self.detailed and not frame.hide_answers:
+            words = verdict(run, frame.step_of(entry), found)
+            long = [Span(words.caveat), Span(words.advice, Role.GOOD)]
+            if self.complete:
+                more = words.finish, words.detail, *(note for note in notes(run) if note not in str(words))
+                long = [Span(words.state), *long, *(Span(text, Role.MUTED) for text in more)]
+            long = [Span(" " + text, colour) for text, colour in long if text]
+        self._say("sentence", short)
+        self._say("verdict", [entry.name, Span(":"), *long] if long else [])
         self._say("remarks", [Span(" ".join(remarks), Role.MUTED)] if remarks else [])
-        if not self.detailed or frame.hide_answers:
-            self._say("verdict", [])
-            return
-        words = verdict(run, frame.step_of(entry), found)
-        parts = [(words.state, Role.TEXT), (words.caveat, Role.STRONG), (words.advice, Role.GOOD)]
-        parts += [(words.finish, Role.MUTED), (words.detail, Role.MUTED)]
-        parts += [(note, Role.MUTED) for note in notes(run) if note not in str(words)]
-        self._say("verdict", [entry.name, Span(":"), *(Span(" " + text, ink) for text, ink in parts if text)])
+
+    def show_wait(self) -> None:
+        self._said_at = 0.0
+        self._say("sentence", [Span("Working out the new runs. The keys still work.", Role.ACCENT)])
 
     def _say(self, part: str, line: Line) -> None:
         if self._said.get(part) != (line, self.app.theme):

@@ -44,10 +44,15 @@ class Readout(Widget):
         self._lines: Sequence[Line] = ()
         self._strips: dict[int, Strip] = {}
         self._palette: Palette | None = None
-        self.width = 0
+        self._width = 0
+
+    @property
+    def width(self) -> int:
+        """Until it is laid out, a guess that mostly spares the first screen a second layout."""
+        return self._width or self.app.size.width - 2
 
     def on_resize(self, event: events.Resize) -> None:
-        self.width = event.size.width
+        self._width = event.size.width
         self._strips.clear()
         self.post_message(self.Resized())
 

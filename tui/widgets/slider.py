@@ -25,8 +25,8 @@ class Slider(Readout, can_focus=True):
     """Its label and value stand above the track, or beside it if `inline`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("left", "nudge(-1)", show=False),
-        Binding("right", "nudge(1)", show=False),
+        Binding("left", "nudge(-1)", show=False, priority=True),
+        Binding("right", "nudge(1)", show=False, priority=True),
         Binding("enter", "type", show=False),
     ]
 
@@ -70,6 +70,7 @@ class Slider(Readout, can_focus=True):
 
     def on_mouse_move(self, event: events.MouseEvent) -> None:
         if self.app.mouse_captured is self:
+            event.stop()
             first, cells = self._track
             self._ask(self.scale.drag(event.x - first, cells))
 
@@ -82,7 +83,7 @@ class Slider(Readout, can_focus=True):
 
     def _ask(self, changes: Changes) -> None:
         if changes:
-            self.post_message(OptionsChanged(changes))
+            self.screen.post_message(OptionsChanged(changes))
 
     @property
     def _track(self) -> tuple[int, int]:
@@ -93,6 +94,8 @@ class Slider(Readout, can_focus=True):
     def _draw(self) -> None:
         scale = self.scale
         label = ("▸" if self.has_focus else " ") + scale.label
+        if self.measure(label, " ", scale.text) > self.width:
+            label = label.partition(",")[0]
         beside = self._inline and bool(scale.stops)
         left = [
             Span(label.ljust(1 + _LABEL) if beside else label, Role.ACCENT if self.has_focus else Role.TEXT)

@@ -2,12 +2,12 @@
 
 from textual.reactive import var
 
+from condtui.core.text import count
 from condtui.tui.plots.description import Role, Span
 from condtui.tui.state.session import Session
 from condtui.tui.widgets.readout import Readout
 
 _SPINNER = "|/-\\"
-_NOTICEABLE = 0.25  # seconds
 
 
 class StatusBar(Readout):
@@ -18,17 +18,19 @@ class StatusBar(Readout):
         settings, head = session.settings, session.playhead
         hidden = self.hide_step or session.hide_answers
         word = "done" if head.done else "playing" if head.playing or head.jumping else "paused"
-        right = [Span(f"step {'?' if hidden else head.step}  {word:<7}", Role.STRONG)]
-        if waited > _NOTICEABLE:
+        step = str(head.step) if head.step < 10**12 else count(head.step, approximate=True)
+        right = [Span(f"step {'?' if hidden else step}  {word:<7}", Role.STRONG)]
+        if waited:
             doing = session.job_status if session.job else "working"
-            right = [Span(f"{_SPINNER[int(waited * 8) % 4]} {doing} {waited:.0f} s ", Role.ACCENT)]
+            clock = f" {waited:.0f} s" if waited > 1 else ""
+            right.insert(0, Span(f"{_SPINNER[int(waited * 8) % 4]} {doing}{clock}  ", Role.ACCENT))
         elif session.job:
             right.insert(0, Span(f"{session.job_status}  ", Role.ACCENT))
         elif hidden:
             pass
         elif (progress := session.progress) is not None:
             right.insert(0, Span(f"jumping {progress:.0%}  ", Role.ACCENT))
-        elif head.playing or head.speed != 60:
+        elif head.playing:
             right.insert(0, Span(f"{head.speed_text}  ", Role.MUTED))
         # The stopping rule always shows; the title gives way.
         rule = f" · {settings.rule_text}"

@@ -1,0 +1,74 @@
+"""Slow work and failing work: the keys never wait, and a failure ends the app with its cause."""
+
+import sys
+import threading
+
+import pytest
+from driving import asynchronous, using
+from terminals import Terminal
+
+from condtui.tui.state import race
+
+
+@asynchronous
+async def test_controls_move_during_a_build_and_only_the_latest_change_is_built(monkeypatch):
+    built, release, real = [], threading.Event(), race.race
+
+    def slowly(settings, known):
+        built.append(settings.kappa)
+        assert release.wait(60)
+        return real(settings, known)
+
+    async with using(kappa=100) as user:
+        monkeypatch.setattr(race, "race", slowly)
+        try:
+            await user.send("right")
+            await user.until(lambda: built)
+            await user.send(*["right"] * 3)
+            await user.until(lambda: "1000" in user.line("▸κ") and "Working out the new runs" in user.text)
+            assert "gd 691" in user.text
+        finally:
+            release.set()
+        await user.settle()
+        assert built == [200, 1000] and "gd 6908" in user.text and "orking" not in user.text
+
+
+@asynchronous
+async def test_a_long_jump_shows_progress_and_can_be_called_off():
+    async with using(method="rmsprop", basis="raw", alpha=1, max_steps=20, tol=0) as user:
+        user.session.change(max_steps=1e9)
+        await user.send("r", "g", *"1e9", "enter")
+        await user.until(lambda: "jumping" in user.text and user.session.playhead.step > 30)
+        await user.send("space", ",")
+        await user.until(lambda: "paused" in user.text)
+        assert 20 < user.session.playhead.step < 1e8
+
+
+PROGRAM = """
+import os, condtui, numpy as np
+def loss(w):
+    if os.path.exists("fail"):
+        raise KeyError("my mistake")
+    while os.path.exists("hang"):
+        np.linalg.svd(np.ones((300, 300)) + np.eye(300))
+    return w @ w, 2 * w
+try:
+    condtui.show(loss, np.ones(2), method="gd", alpha=1e-9, tol=0, max_steps=1e9)
+    print("came back")
+except ValueError as error:
+    print(error)
+"""
+
+
+@pytest.mark.parametrize("trouble", ["fail", "hang"])
+def test_the_terminal_is_restored_whatever_a_users_function_does(tmp_path, trouble):
+    with Terminal([sys.executable, "-c", PROGRAM], cwd=tmp_path) as terminal:
+        terminal.wait_for("paused", "starts in")
+        (tmp_path / trouble).touch()
+        terminal.send("e")
+        if trouble == "hang":
+            terminal.wait_for("working")
+            terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+        terminal.assert_restored()
+        assert (b"my mistake" if trouble == "fail" else b"came back") in terminal.output[-300:]
