@@ -182,7 +182,9 @@ def test_noise_settles_on_the_forecast_floor_and_shows_as_a_cloud():
     assert floor.value == pytest.approx(1.809e-5 / 1.1219, rel=1e-3)
     (curve,) = marks(plot, Curve)
     assert curve.y[curve.x > 2000].mean() == pytest.approx(floor.value, rel=0.2)
-    assert "noise floor" in pane_text("loss", replace(frame, step=0))
+    for step, room in [(0, (80, 16)), (0, (27, 18)), (3000, (27, 18)), (frame.step, (27, 18))]:
+        text = pane_text("loss", replace(frame, step=step), room)
+        assert "noise floor" in text and "running mean" in text
     (valley,) = describe("valley", frame, Room(80, 16))
     (trail,) = marks(valley, Trail)
     assert np.ptp(trail.y[trail.steps > trail.cloud_from]) > (valley.y.high - valley.y.low) / 5

@@ -217,7 +217,7 @@ class CellPlot:
                 cell[1],
                 guide.label,
                 ink(guide.colour),
-                (0, -1, 1),
+                (0, -1, 1, -2, 2),
                 self.width,
             )
         return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)

@@ -124,7 +124,7 @@ def _paint(tile: _Tile, picture: Picture) -> None:
         else:
             moving = *moving, Marker(picture.x.high, picture.y.high, corner[0].colour, label=corner[0].text)
         corner = ()
-    free = _heading(canvas, title, corner, about, logarithmic, logarithmic[:3])
+    free = _heading(canvas, title, corner, about, about.removesuffix(" scale"), logarithmic, logarithmic[:3])
     tile.top = _draw_legend(canvas, picture, *free)
     inside = canvas.part(0, tile.top, canvas.width, bottom - tile.top)
     made_of = inside.width, inside.height, canvas.look, picture.x, picture.y, picture.still, picture.bare

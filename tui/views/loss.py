@@ -21,7 +21,7 @@ _ENDINGS = {Status.DIVERGED: " diverges", Status.STALLED: " stalls"}
 
 def draw(frame: Frame, room: Room) -> tuple[Plot]:
     extents = tuple(extent(entry.run) for entry in frame.entries)
-    span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, room.width >= 100)
+    span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, room.width)
     if frame.hide_answers:  # room for what is to come would give it away
         span = replace(span, high=min(span.high, max(_peak_so_far(frame, entry) for entry in frame.entries)))
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
@@ -56,19 +56,18 @@ def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
 
 @lru_cache(maxsize=2)
 def _chart(
-    entries: tuple[Entry, ...], extents: tuple[int, ...], followed: Entry, hidden: bool, roomy: bool
+    entries: tuple[Entry, ...], extents: tuple[int, ...], followed: Entry, hidden: bool, width: int
 ) -> tuple[Axis, tuple[Mark, ...]]:
-    tolerance = followed.run.tol
+    tolerance, roomy = followed.run.tol, width >= 100
     low, high = min(tolerance or _lowest(entries, hidden), 0.1), max(_ceiling(entry.run) for entry in entries)
     marks: list[Mark] = []
     if tolerance:
         marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))
+    floor_name = "noise floor forecast" if width >= 50 else "noise floor"
     floors = [entry for entry in entries if entry.run.floor_reading and not (entry.pinned or hidden)]
     for entry in floors:
         named = entry is (followed if followed in floors else floors[0])
-        marks.append(
-            Guide("y", entry.run.floor_reading or 0, "noise floor forecast" if named else "", entry.ink)
-        )
+        marks.append(Guide("y", entry.run.floor_reading or 0, floor_name if named else "", entry.ink))
     for entry in entries[::-1]:
         steps, readings = _curve(entry.run)
         # A run that lands on the minimum is drawn to the bottom of the chart, at the step where it does.
