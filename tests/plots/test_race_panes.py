@@ -276,3 +276,9 @@ def test_the_panes_let_go_of_runs_that_are_no_longer_shown():
             painter.paint(describe(pane, frame, room))
     gc.collect()
     assert sum(run() is not None for run in alive) <= 2
+
+
+def test_newtons_last_step_is_drawn_as_its_steepest():
+    frame = frame_of(problem="logistic", basis=["raw"], method=["newton"], tol=1e-12)
+    (curve,) = marks(describe("loss", frame, Room(80, 16))[0], Curve)
+    assert np.diff(np.log(curve.y)).argmin() == len(curve.y) - 2

@@ -70,8 +70,8 @@ def _chart(
         marks.append(Guide("y", entry.run.floor_reading or 0, floor_name if named else "", entry.ink))
     for entry in entries[::-1]:
         steps, readings = _curve(entry.run)
-        # A run that lands on the minimum is drawn to the bottom of the chart, at the step where it does.
-        readings = np.maximum(readings, low)
+        # A last step keeps its true slope. Only one that is the whole run is drawn to end at its symbol.
+        readings = np.maximum(readings, low if entry.run.reached == 1 else 1e-300)
         marks.append(Curve(steps, readings, entry.ink, steps=np.zeros_like(steps) if entry.pinned else steps))
     label = "start = 1" if roomy and followed.run.criterion.first == 1 else ""
     if any(entry.run.recipe.batch_size for entry in entries):
