@@ -31,7 +31,7 @@ class GridRows:
         self._header = list(filter(None, layout.header or ()))
         self._remarks = list(layout.remarks)
         data = [row for row in layout.rows if list(filter(None, map(text_of, row))) != self._header]
-        self._heads = [[row[place] for row in data] for place in range(layout.width)]
+        self._heads = {self.origin.margin + at: [row[at] for row in data] for at in range(layout.width)}
         candidates = self._candidates()
         self._worded = {each.column.place for each in candidates if each.column.kind != "number"}
         names = [each.column.name for each in candidates]
@@ -73,14 +73,15 @@ class GridRows:
         written = header or [""] * self._layout.width
         given = [name or f"column{place + 1}" for place, name in enumerate(written)]
         candidates: list[Candidate] = []
-        for place, (name, cells) in enumerate(zip(distinct(given), self._heads, strict=True)):
-            if not written[place] and not any(map(text_of, cells)):
-                continue  # a margin, or a delimiter at the end of each row
+        names = distinct(given)
+        for name, as_written, (place, cells) in zip(names, written, self._heads.items(), strict=True):
+            if not as_written and not any(map(text_of, cells)):
+                continue  # an empty column, or a delimiter at the end of each row
             candidate = judged(name, place, cells, self._grid.whole)
-            if header and not written[place]:
+            if header and not as_written:
                 candidate = Candidate(candidate.column, "unnamed" if candidates else "a row index")
             candidates.append(candidate)
-        if renamed := [each.name for each, _ in candidates if each.name != given[each.place]]:
+        if renamed := [name for name, before in zip(names, given, strict=True) if name != before]:
             self._remarks.append(f"Numbered the repeated names: {listed(renamed)}.")
         return candidates
 

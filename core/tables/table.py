@@ -24,7 +24,7 @@ class UsedColumn:
     """A column that the fit uses, and how its cells became numbers. It is filled in as the rows are read."""
 
     name: str
-    place: int  # among the source's columns, from 0
+    place: int  # among the source's columns, from 0, which in a sheet is column A
     kind: Literal["number", "text", "date"] = "number"
     labels: list[str] = field(default_factory=list)  # of text; in the end sorted, with any gap last
     starts_empty: bool = False  # so that it is only tried as text, and skipped if it holds numbers
@@ -51,7 +51,7 @@ class Origin:
     width: int = 0
     rows_above: int = 0  # the rows before the first of data, with any header
     rows_aside: list[int] = field(default_factory=list)  # totals and notes among the data, from 1
-    margin: int = 0  # the empty columns at the left of a sheet, which places do not count
+    margin: int = 0  # the empty columns at the left of a sheet
     caveats: list[str] = field(default_factory=list)  # what may lie behind an odd result or a refusal
     irregular: bool = False  # whether there are comments among the rows, merged cells or the like
 

@@ -64,7 +64,8 @@ class Worksheet:
             if not block:
                 break
             if filled := {number: row for number, row in block.items() if row.count("") < len(row)}:
-                yield pd.DataFrame(list(filled.values()), index=list(filled)), None
+                frame = pd.DataFrame(list(filled.values()), index=list(filled))
+                yield frame.set_axis(frame.columns + self.origin.margin, axis=1), None
             self._progress(max(block), height)
         if self.origin.irregular:
             self.remarks.append("Gave each merged cell's value to all the cells that it covers.")

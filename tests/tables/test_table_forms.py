@@ -194,7 +194,7 @@ def test_a_table_called_plain_is_what_pandas_reads_from_its_origin(tmp_path, for
         frame = pd.read_csv(
             origin.path, sep=delimiter, quotechar=origin.quote, encoding=origin.encoding, **where
         )
-    cells = [frame[origin.margin + each.place].str.replace(each.mark, ".") for each in columns]
+    cells = [frame[each.place].str.replace(each.mark, ".") for each in columns]
     assert (
         pd.concat([pd.to_numeric(each, errors="coerce") for each in cells], axis=1)
         .dropna()
