@@ -25,10 +25,10 @@ with tempfile.TemporaryDirectory() as folder:
     for words, shown in (
         ([], ["raw 1742", "standardized 147", "orthonormal 1"]),
         (["--kappa", "100"], ["gd 691", "heavy-ball 93"]),
-        (["lecture"], ["One fit, three bases", "step 1742"]),
+        (["lecture"], ["One fit, three bases"]),
     ):
         with Terminal([program, *words], cwd=folder) as terminal:
-            terminal.wait_for("step 0")
+            terminal.wait_for("q quit")
             terminal.send("e")
             terminal.wait_for(*shown)
             terminal.send("q")

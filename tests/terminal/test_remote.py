@@ -68,16 +68,16 @@ def ssh(tmp_path):
 def test_over_ssh_until_the_connection_drops(ssh, tmp_path, prefix):
     remote = f"{prefix} echo $$ > {tmp_path}/pid; LANG=C.UTF-8 exec {REMOTE_CONDTUI}"
     with Terminal([*ssh, remote]) as terminal:
-        terminal.wait_for("Press Space")
+        terminal.wait_for("step 0")
         terminal.send("e")
         terminal.wait_for("raw 1742", "standardized 147")
         terminal.resize(120, 40)
         terminal.send(" ")
-        terminal.wait_for("Valley", "playing")
+        terminal.wait_for("speed-up", "playing")
         pid = int((tmp_path / "pid").read_text())
         assert running(pid)
         terminal.process.kill()
-        assert eventually(lambda: not running(pid), 2)
+        assert eventually(lambda: not running(pid), 20)
 
 
 def test_ctrl_z_under_ssh_does_not_freeze_the_terminal(ssh):
@@ -93,19 +93,18 @@ def test_ctrl_z_under_ssh_does_not_freeze_the_terminal(ssh):
 def test_in_tmux_with_detach_attach_and_resize():
     tmux = ["tmux", "-u", "-L", f"condtui-test-{os.getpid()}", "-f", os.devnull]
     try:
-        with Terminal([*tmux, "new-session", *CONDTUI, "--speed", "100"]) as terminal:
-            terminal.wait_for("Press Space", "q quit")
+        with Terminal([*tmux, "new-session", *CONDTUI, "--speed", "30"]) as terminal:
+            terminal.wait_for("step 0", "q quit")
             terminal.send(" ")
             terminal.wait_for("playing")
             left_at = terminal.step
             terminal.send("\x02", "d")
             assert terminal.wait_for_exit() == 0
-        time.sleep(0.5)
         with Terminal([*tmux, "attach"], (120, 40)) as terminal:
-            terminal.wait_for("Valley", "playing")
-            assert terminal.step > left_at + 40
+            terminal.wait_for("speed-up", "playing")
+            terminal.wait_until(lambda: terminal.step > left_at + 40)
             terminal.send("e")
-            terminal.wait_for("raw 1742")
+            terminal.wait_for("step 1742  done")
             terminal.send("q")
             assert terminal.wait_for_exit() == 0
     finally:

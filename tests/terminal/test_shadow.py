@@ -100,6 +100,13 @@ def test_a_small_change_goes_first_and_a_large_one_is_not_starved():
     assert sent[0].endswith("a") and "x" * 32 in "".join(sent)
 
 
+def test_a_block_that_cannot_be_shown_becomes_a_blank_in_its_main_colour():
+    shadow = shadow_screen(str.isascii)
+    shadow.draw(escapes(0, 0, [("▇▁", "#e69f00 on blue"), ("█", "red")]))
+    row = emulated(shadow.changes(math.inf)).buffer[0]
+    assert [looks(row[x]) for x in range(3)] == ["e69f00", "blue", "red"]
+
+
 def test_a_frame_for_a_larger_terminal_is_cut_to_this_one():
     shadow = shadow_screen()
     shadow.draw(escapes(0, 0, [("a" * (WIDTH - 1) + "日本", "")]) + escapes(0, HEIGHT, [("below", "")]))

@@ -30,6 +30,7 @@ _PARAMETER = re.compile(r"[34]8;5;\d+|[34]8;2;\d+;\d+;\d+|\d+")
 _HYPERLINK = re.compile(r"\x1b\]8;[^\x1b]*\x1b\\")
 _SHOWN_ON_BLANKS = {"4", "7", "9", "21", "53"}  # reverse video, and lines under, through and over
 _BLANKS = " \u2800"
+_MOSTLY_INK = "█▉▊▋▇▆▅"  # a blank in their colour is the best stand-in
 
 
 def blank(pen: Pen) -> Cell:
@@ -80,6 +81,8 @@ class CellReader:
 
     def _cell(self, text: str, pen: Pen) -> Cell:
         if not self._can_show(text[0]):
+            if text in _MOSTLY_INK and pen.foreground not in (None, "39") and not pen.attributes:
+                return blank(Pen(background=_as_background(str(pen.foreground))))
             text = stand_in(text[0])
         return blank(pen) if text in _BLANKS else (text, pen, 1)
 
@@ -97,6 +100,11 @@ class CellReader:
     def _is_accent(self, character: str) -> bool:
         is_mark = unicodedata.category(character) == "Mn" and not "\ufe00" <= character <= "\ufe0f"
         return is_mark and self._can_show(character)
+
+
+def _as_background(foreground: str) -> str:
+    code, separator, rest = foreground.partition(";")
+    return f"{int(code) + 10}{separator}{rest}"
 
 
 def _all_narrow(text: str) -> bool:

@@ -8,10 +8,10 @@ from condtui.tui.alphabet import in_ascii
 _LOOKALIKES = {
     symbol: letter
     for symbols, letters in [
-        ("─━╌╍┄┈═╴╶╸╺▔▁", "-=----=--==-_"),
+        ("─━╌╍┄┈═╴╶╸╺", "-=----=--=="),
         ("│┃┊┆╎║╵╷╹╻▏▕╱╲╳", "||:::|||||||/\\X"),
         # Textual pads its controls with partial blocks, and a half block's background is shade enough.
-        ("█▉▓▒░▊▋▌▍▎▐▀▄▂▃▅▆▇", "##%*=             "),
+        ("█▉▓▒░▊▋▌▍▎▐▀▄▂▃▅▆▇▔▁", "##%*=" + " " * 15),
         ("●■▲◆▼○□△◇✚✖◉•★✓✔✗✘", "o#^%vO=A&+x@*X**xx"),
         ("‹›«»▸▶►◂◀◄▾▴↑↓←→↔↕⏎", "<><>>>><<<v^^v<>-|<"),
         ("√≤≥±°∞❚⏸⭘", "v<>+o8||O"),
