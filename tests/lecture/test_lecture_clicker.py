@@ -46,22 +46,22 @@ def test_a_lecture_forward_and_back(name, onward, backward):
     beats = list(beats_of(name))
     with Terminal([*CONDTUI, "lecture", name, "--fps", "5"]) as terminal:
 
-        def arrive(index, beat, words):
+        def arrive(words):
             def there():
                 screen = squeezed(terminal.text)
                 return all(squeezed(text) in screen for text in words)
 
             terminal.wait_until(there, timeout=60)
             assert "press 0" not in terminal.text
-            if beat != "reveal" and built_in(name).scenes[index].question:
+
+        for index, beat, words in beats:
+            arrive(words)
+            if beat != "reveal":
                 assert not secrets(revealed(name, index).slide) & set(re.findall(r"\S*\w%?", terminal.text))
                 assert not re.search(r"step \d", terminal.text.splitlines()[0])
-
-        for beat in beats:
-            arrive(*beat)
             terminal.send(onward)  # which at the very end does nothing
-        for beat in reversed(beats):
-            arrive(*beat)
+        for _, _, words in reversed(beats):
+            arrive(words)
             terminal.send(backward)
         terminal.send("q")
         assert terminal.wait_for_exit() == 0 and terminal.modes == terminal.modes_before

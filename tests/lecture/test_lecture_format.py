@@ -64,7 +64,7 @@ def test_a_quoted_alpha_and_limit_behave_as_shown_when_typed(degree):
 
 @pytest.mark.parametrize("problem", ["fit", "bowl", "logistic", "rosenbrock", "network"])
 def test_every_value_is_filled_or_refused_on_every_problem(problem):
-    options = {"problem": problem, "max_steps": 3} | (
+    options = {"problem": problem, "alpha": 0.001, "max_steps": 3} | (
         {"train": "all", "depth": 2} if problem == "network" else {}
     )
     for name in QUANTITIES:

@@ -1,4 +1,4 @@
-"""Format 1 files mean what they meant. format1/as_released.json is what release 1.0 made of the files there."""
+"""Format 1 files mean what they meant. as_released.json is what release 1.0 made of those in format1/."""
 
 import json
 from pathlib import Path

@@ -16,6 +16,7 @@ from condtui.tui.views.frame import Frame
 from condtui.tui.views.views import Arrangement
 
 _PLAY_SECONDS = 6
+_FIRST_LOOK = 0.03  # seconds
 
 
 class Presenter:
@@ -151,7 +152,9 @@ class Presenter:
             return {}
         pins = tuple(_varied(frame.settings, dict(changes)) for _, changes in self.scene.variations)
         runs = tuple(entry.run for entry in frame.entries)
-        return dict(frame.studies.latest(fill, wanted, frame.settings, pins, runs) or {})
+        # A new scene is worth a short wait, to open with its numbers in. A control being dragged is not.
+        first = 0.0 if self.strayed else _FIRST_LOOK
+        return dict(frame.studies.latest(fill, wanted, frame.settings, pins, runs, first=first) or {})
 
     def _digits(self, frame: Frame | None) -> tuple[tuple[str, Placeholder], ...]:
         digits = self.scene.digits

@@ -145,7 +145,7 @@ def _options(table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
 
 
 def _variations(written: object, folder: Path) -> Variations:
-    tables = written if isinstance(written, list) else [written]
+    tables: list[Any] = written if isinstance(written, list) else [written]
     if not all(isinstance(table, dict) for table in tables):
         raise InputError("this must be a table of options, such as { kappa = 10 }, or a list of them.")
     if len(tables) > _MOST_PINS:

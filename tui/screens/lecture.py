@@ -39,7 +39,7 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         Binding("right,down", "arrow(1)", show=False, key_display="PgDn → ↓", tooltip="the next beat"),
         Binding("left,up", "arrow(-1)", show=False, key_display="PgUp ← ↑", tooltip="back to where you were"),
         Binding("i,I", "scenes", "scenes", tooltip="list the scenes"),
-        Binding("0", "restore", "restore", tooltip="restore the scene as it is written"),
+        Binding("0", "restore", show=False, tooltip="restore the scene as it is written"),
         # The race's other keys all work, but the footer has room for few of them.
         *(
             Binding(binding.key, binding.action, _LISTED.get(binding.action, ""), binding.action in _LISTED)
@@ -94,7 +94,18 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         frame = presenter.labelled(frame)
         if self.stage.visible:
             super().draw(frame)
-        slide = presenter.slide(frame if current else None, with_notes=self._notes is not None)
+        self._show_words(frame if current else None)
+
+    def _show_wait(self, seconds: float) -> None:
+        """A scene whose runs are slow to start shows its words without them."""
+        super()._show_wait(seconds)
+        if self.session.behind and not self.presenter.strayed:
+            self.stage.visible = False
+            self._show_words(None)
+
+    def _show_words(self, frame: Frame | None) -> None:
+        presenter = self.presenter
+        slide = presenter.slide(frame, with_notes=self._notes is not None)
         self.story.show(presenter, slide)
         self.numbers.show(slide.numbers)
         if self._notes:

@@ -15,9 +15,12 @@ from condtui.tui.widgets.readout import colour_in, spelled
 _DIGIT_WIDTH = 3
 
 
-def _content(widget: Widget, prose: Prose) -> Content:
+def _content(widget: Widget, prose: Prose, line_break: str) -> Content:
     return Content.assemble(
-        *((spelled(widget, text), "bold $accent" if computed else "") for text, computed in prose)
+        *(
+            (spelled(widget, text).replace("\n", line_break), "bold $accent" if computed else "")
+            for text, computed in prose
+        )
     )
 
 
@@ -58,7 +61,7 @@ class Story(VerticalGroup):
         self.query_one("#before").display = before or presenter.scene.panes != ()
         for name, prose in parts.items():
             part = self.query_one(f"#{name}", Static)
-            part.update(_content(self, prose))
+            part.update(_content(self, prose, "\n\n" if alone and name != "formula" else "\n"))
             # What is not yet said keeps its room, so that nothing moves between the beats.
             part.display, part.visible = bool(prose), said[name]
 
@@ -74,11 +77,11 @@ class NumberCard(VerticalGroup):
         colour = number.entry.ink if number.entry and not number.entry.pinned else Role.STRONG
         for part in self.children:
             part.styles.color = colour_in(self, colour)
-        # Digits has nothing for a word, and a hyphen but no minus sign.
+        # Digits has a large E and a large hyphen, and nothing for a word.
         large = any(map(str.isdigit, text)) and _DIGIT_WIDTH * len(text) <= room
         large &= not getattr(self.app, "ascii", False)
         digits, plain = self.query_one(Digits), self.query_one(".plain", Static)
-        digits.update(text.replace("−", "-"))
+        digits.update(text.replace("e", "E").replace("−", "-"))
         plain.update(Content(spelled(self, text)))
         digits.display, plain.display = large, not large
         symbol = f"{symbol_of(number.entry.ink)} " if number.entry else ""
