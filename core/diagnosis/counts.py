@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from condtui.core.objectives.objective import Objective
 from condtui.core.runs import END, Recipe, Run, start
 from condtui.core.text import count
 
@@ -30,20 +31,24 @@ def steps_of(run: Run) -> StepCount:
     return _counted(run, run.recipe)
 
 
+def near_best_tolerance(objective: Objective) -> float | None:
+    """The loss rule's tolerance that means within 1% of the best. None where that best is 0 or unknown."""
+    if objective.at_minimum is None:
+        return None
+    allowed, gap = NEAR * objective.least_loss, objective.coordinates("own").gap(objective.start)
+    return allowed / max(gap, allowed) if allowed > max(1e-26 * gap, 0) else None
+
+
 def steps_to_near_best(recipe: Recipe) -> StepCount | None:
-    """None where the best loss is 0 or unknown, so that no loss is within 1% of it."""
     objective, bowl = recipe.objective, recipe.objective.at_minimum
-    if bowl is None:
+    if bowl is None or (tol := near_best_tolerance(objective)) is None:
         return None
-    allowed, in_bowl = NEAR * objective.least_loss, float(bowl.start_errors**2 @ bowl.eigenvalues) / 2
-    if allowed <= 1e-26 * in_bowl or not allowed:
-        return None
-    gap = objective.coordinates("own").gap(objective.start)
-    if min(gap, in_bowl) <= allowed:
-        return StepCount(0)
     # An estimate descends the bowl at the minimum, whose starting gap is not a curved loss's own.
+    allowed, in_bowl = NEAR * objective.least_loss, float(bowl.start_errors**2 @ bowl.eigenvalues) / 2
+    if tol == 1 or in_bowl <= allowed:
+        return StepCount(0 if tol == 1 else 1, tol < 1)
     estimate = start(replace(recipe, stop="loss", tol=allowed / in_bowl))
-    return _counted(estimate, replace(recipe, stop="loss", tol=allowed / gap))
+    return _counted(estimate, replace(recipe, stop="loss", tol=tol))
 
 
 def steps_at_worst(run: Run, tol: float) -> StepCount:

@@ -5,6 +5,7 @@ from condtui.core.diagnosis.cause_sentences import explanation, redundancies
 from condtui.core.diagnosis.findings import Findings
 from condtui.core.diagnosis.layout import Passage, Section, Tabulation, as_text
 from condtui.core.diagnosis.remedies import Remedy
+from condtui.core.diagnosis.remedy_words import action, cost, instruction
 from condtui.core.names import shortened
 from condtui.core.text import number
 
@@ -59,7 +60,7 @@ def _main_remedies(found: Findings) -> list[Remedy]:
 
 
 def _counts(found: Findings, remedies: list[Remedy]) -> Tabulation:
-    rows = [_row(found, remedy, sentences.action(remedy)) for remedy in remedies]
+    rows = [_row(found, remedy, action(remedy)) for remedy in remedies]
     counts = (
         ["loss within 1% of best", "weights right"] if found.table.target else ["weights right, at worst"]
     )
@@ -87,7 +88,7 @@ def _row(found: Findings, remedy: Remedy, name: str) -> list[str]:
 
 def _all_remedies(found: Findings) -> Section:
     notes = [
-        f"To {sentences.instruction(each)} {sentences.cost(each)}."
+        f"To {instruction(each)} {cost(each)}."
         for each in found.remedies
         if each.method == "gd" and (each.cost or each.basis in ("reduced", "ridge"))
     ]

@@ -3,14 +3,13 @@
 from condtui.core.diagnosis.cause_sentences import equation
 from condtui.core.diagnosis.counts import NEAR
 from condtui.core.diagnosis.findings import Findings
-from condtui.core.diagnosis.remedies import Remedy
+from condtui.core.diagnosis.remedy_words import cost, instruction, percentage
 from condtui.core.names import joined, listed, shortened
 from condtui.core.tables.request import InMemory
 from condtui.core.text import count, counted, exact, number, rounded_down
 
 # Past this κ of the raw powers scaled to one size, rounding them leaves under five digits of the fit.
 _POWERS_LOST = 1e22
-_VERBS = {"raw": "as it is", "centered": "center", "standardized": "standardize", "orthonormal": "whiten"}
 
 
 def from_python(found: Findings) -> bool:
@@ -59,7 +58,7 @@ def outlook(found: Findings) -> str:
     if verdict == "diverges" and found.table.classes:
         return f"{text}: it overshoots the minimum, and never settles."
     if verdict == "stalls" and noise and noise.hovers:
-        return f"{text}: noise holds the loss {_share(noise.hovers)} above the best."
+        return f"{text}: noise holds the loss {percentage(noise.hovers)} above the best."
     if verdict == "stalls" and noise and descent.alpha:
         return f"{text}, or diverges: that is past the rates that are sure to be stable."
     if verdict == "stalls":
@@ -91,30 +90,6 @@ def too_wide(found: Findings) -> str:
     design = found.design
     coefficients, rows = counted(len(design.names), "coefficient"), counted(design.rows, "row")
     return f"With {coefficients} for {rows}, any target is fitted exactly, noise and all."
-
-
-def action(remedy: Remedy) -> str:
-    """A remedy's name in a table. One with momentum stands under the same remedy without it."""
-    if remedy.method != "gd":
-        return f"+ momentum {exact(remedy.run.beta)}"
-    if remedy.basis == "reduced":
-        return f"drop, {_verb(remedy)}"
-    return f"{_verb(remedy)}, ridge" if remedy.basis == "ridge" else _verb(remedy)
-
-
-def _verb(remedy: Remedy) -> str:
-    basis = remedy.recipe.basis
-    return "scale" if basis == "standardized" and not remedy.fit.design.intercept else _VERBS[basis]
-
-
-def instruction(remedy: Remedy) -> str:
-    """What to do, as the start of a sentence."""
-    verb = _verb(remedy)
-    text = f"drop {listed(remedy.dropped, 3)}, and {verb}" if remedy.dropped else f"{verb} the columns"
-    if remedy.basis == "ridge":
-        default = " (scikit-learn's default)" if remedy.fit.classes else ""
-        text += f" and add a ridge of {exact(remedy.recipe.ridge)}{default}"
-    return text
 
 
 def fix(found: Findings) -> str:
@@ -152,20 +127,6 @@ def _effect(found: Findings) -> str:
     return f"That {cost(best)}." if best.cost else "With no penalty, the fit stays the same."
 
 
-def cost(remedy: Remedy) -> str:
-    """What it does to the fit on the rows at hand."""
-    rise, misfit = remedy.cost, "log loss" if remedy.fit.classes else "RSS"
-    if not rise:
-        return "changes the fit" if rise is None else f"leaves the {misfit} as it is"
-    if rise >= 10:
-        return f"multiplies the {misfit} by {number(1 + rise, 2)}"
-    return f"{'raises' if rise > 0 else 'lowers'} the {misfit} by {_share(abs(rise))}"
-
-
-def _share(share: float) -> str:
-    return f"{number(100 * share, 2)}%"
-
-
 def rate(found: Findings) -> str:
     best = found.recommended
     loss = "mean log" if found.table.classes else found.asked.loss
@@ -177,7 +138,7 @@ def rate(found: Findings) -> str:
         parts.append(f"As the table is, rates up to {limit} are stable.")
     if (noise := found.noise_after) and noise.hovers and noise.hovers > NEAR:
         parts.append(
-            f"The loss then hovers {_share(noise.hovers)} above the best: decay the rate, "
+            f"The loss then hovers {percentage(noise.hovers)} above the best: decay the rate, "
             f"or use {exact(noise.steady_rate)} to stay within 1%."
         )
     return " ".join(parts)

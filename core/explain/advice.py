@@ -4,14 +4,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from condtui.core.diagnosis.counts import near_best_tolerance
+from condtui.core.diagnosis.remedies import MUCH, safe_rate
 from condtui.core.errors import InputError
+from condtui.core.explain.table_advice import recommended
+from condtui.core.objectives.objective import Objective
 from condtui.core.runs import Run, arrival, options_of, recipes_for
 from condtui.core.settings import Settings
+from condtui.core.text import exact
 
 # A method with no forecast is given this many steps to prove itself.
 _TRIAL_STEPS = 2000
-# A change helps much if it leaves at most one step in this many.
-MUCH = 3
+_DECAYING = " on a cosine schedule, to within 1% of the best loss"
 TUNED_ALPHA = "the tuned α"
 _DEAR_GRADIENT = 100  # microseconds, past which only a few changes are tried
 
@@ -34,13 +38,19 @@ class Change:
     steps_text: str
 
 
-def _candidates(settings: Settings, run: Run) -> Iterator[tuple[str, dict[str, object], Upheaval]]:
-    """From the least drastic, which wins a tie."""
+Candidate = tuple[str, dict[str, object], Upheaval]
+
+
+def _of_settings(settings: Settings, run: Run) -> Iterator[Candidate]:
     recipe, method = run.recipe, run.method
     if method.linear and not recipe.batch_size:
-        yield "α = 1/L", {"alpha": "1/L"}, Upheaval.SETTING
+        if settings.data and run.coordinates.safe_L(None) and not method.per_coordinate:
+            rate = safe_rate(run.objective, None)
+            yield f"α = {exact(rate)}", {"alpha": rate}, Upheaval.SETTING
+        else:
+            yield "α = 1/L", {"alpha": "1/L"}, Upheaval.SETTING
     # The tuned α lies at the very edge, which other rows of the same table would move.
-    if method.has_alpha and not (settings.data and run.closed_form):
+    if method.has_alpha and not (settings.data and method.linear):
         yield TUNED_ALPHA, {"alpha": None}, Upheaval.SETTING
     if method.has_beta:
         yield "the tuned β", {"beta": None}, Upheaval.SETTING
@@ -48,28 +58,71 @@ def _candidates(settings: Settings, run: Run) -> Iterator[tuple[str, dict[str, o
             yield f"β = {beta}", {"beta": beta}, Upheaval.SETTING
     if recipe.batch_size:
         yield "a cosine schedule", {"schedule": "cosine"}, Upheaval.SETTING
-        yield "the full batch", {"batch_size": None}, Upheaval.METHOD
+        if not run.converged and (near := _near_best(run.objective)):
+            yield f"the safe α{_DECAYING}", {"alpha": None, **near}, Upheaval.SETTING
+        yield "the full batch", {"batch_size": None, **_with_margin(settings)}, Upheaval.METHOD
+
+
+def _near_best(objective: Objective) -> dict[str, object]:
+    """Batches never meet a tight tolerance, so they are held to what `diagnose` promises of them."""
+    tol = near_best_tolerance(objective)
+    return {"schedule": "cosine", "stop": "loss", "tol": tol} if tol and 1e-30 < tol < 1 else {}
+
+
+def _with_margin(settings: Settings) -> dict[str, object]:
+    """On a table, a new method is not left at its tuned α."""
+    return {"alpha": "1/L"} if settings.data else {}
+
+
+def _of_bases(settings: Settings, run: Run) -> Iterator[Candidate]:
     # Under a ridge another basis is another model.
-    for basis in () if recipe.ridge else settings.bases:
+    for basis in () if run.recipe.ridge else settings.bases:
         if basis != "custom" and not (settings.no_intercept and basis == "centered"):
             name = f"the {basis} {settings.definition.basis_noun}"
             name = "scaling the columns" if settings.no_intercept and basis == "standardized" else name
-            yield name, {"basis": [basis]}, Upheaval.OUTRIGHT if basis == "orthonormal" else Upheaval.BASIS
+            size = Upheaval.OUTRIGHT if basis == "orthonormal" else Upheaval.BASIS
+            yield name, {"basis": [basis], **_with_margin(settings)}, size
+
+
+def _of_methods(settings: Settings, run: Run) -> Iterator[Candidate]:
     if run.objective.cost > _DEAR_GRADIENT:
         return
     for name in ("gd", "heavy-ball", "nesterov", "jacobi"):
-        yield settings.methods[name].title, {"method": [name]}, Upheaval.METHOD
+        if name != run.recipe.method:
+            margin = {} if run.recipe.batch_size else _with_margin(settings)
+            title = settings.methods[name].title + (" at α = 1/L" if margin else "")
+            yield title, {"method": [name], **margin}, Upheaval.METHOD
     for name in ("cg",) if run.objective.constant_curvature else ("lbfgs", "newton"):
         yield settings.methods[name].title, {"method": [name]}, Upheaval.OUTRIGHT
 
 
+def _alone(settings: Settings, run: Run, changed: Mapping[str, object]) -> dict[str, object]:
+    options = options_of(run.recipe) | dict(changed)
+    if options["basis"] != ["custom"] and "custom" in settings.bases:
+        options["kappa"] = None  # which would bring the custom basis back
+    return options
+
+
 def changes(settings: Settings, run: Run) -> Iterator[list[Change] | None]:
     """Every single change under which the run settles, fastest first; None until all are tried."""
+    if not settings.tol:
+        yield []
+        return
     found, tried = [], {run.recipe}
-    for name, changed, upheaval in _candidates(settings, run) if run.tol else ():
-        options = options_of(run.recipe) | changed
-        if options["basis"] != ["custom"] and "custom" in settings.bases:
-            options["kappa"] = None  # which would bring the custom basis back
+    # From the least drastic, which wins a tie. For a table, the columns to use are the diagnosis's to choose.
+    diagnosed = bool(settings.data) and not settings.start
+    candidates = [*_of_settings(settings, run), *([] if diagnosed else _of_bases(settings, run))]
+    if diagnosed:
+        name, changed, remedy = recommended(settings, run.recipe)
+        if run.recipe.batch_size:
+            if not run.converged and (near := _near_best(remedy.recipe.objective)):
+                candidates.append((name + _DECAYING, changed | near, Upheaval.BASIS))
+        elif remedy.steps.steps is not None:
+            options = _alone(settings, run, changed)
+            found.append(Change(name, options, Upheaval.BASIS, remedy.steps.steps, str(remedy.steps)))
+        yield None
+    for name, changed, upheaval in [*candidates, *_of_methods(settings, run)] if run.tol else ():
+        options = _alone(settings, run, changed)
         try:
             (recipe,) = recipes_for(settings.change(**options))
             if recipe in tried:
@@ -78,9 +131,8 @@ def changes(settings: Settings, run: Run) -> Iterator[list[Change] | None]:
             trial = yield from arrival(recipe, _TRIAL_STEPS)
         except InputError:  # such as a batch for a method that needs every row
             continue
-        if trial.converged and (
-            settings.max_steps is None or trial.reached <= settings.max_steps or run.closed_form
-        ):
+        in_time = settings.max_steps is None or trial.reached <= settings.max_steps or run.closed_form
+        if trial.converged and in_time:
             outright = trial.reached <= 1 and upheaval > Upheaval.SETTING
             size = Upheaval.OUTRIGHT if outright else upheaval
             found.append(Change(name, options, size, trial.reached, trial.settles_text))

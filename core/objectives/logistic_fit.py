@@ -1,5 +1,6 @@
 """The mean log loss of two classes or more, as a function of the logits, and its minimum."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,7 +12,8 @@ from condtui.core.objectives.fit import Dataset, with_penalty_rows
 from condtui.core.objectives.smooth import downhill_solve
 
 _BLOCK_VALUES = 60_000  # rows × weights, which stay in the cache
-_SAMPLE_ROWS = 20_000
+_COPIED_VALUES = 2_000_000
+_SAMPLE_ROWS, _SHORT_STEP = 30_000, 2e-5
 # With less loss than this in all, no row is on the wrong side, which proves the classes separable.
 _ALL_RIGHT = 0.1
 _MOST_ROUNDS = 80
@@ -43,16 +45,29 @@ class Expansion(NamedTuple):
 def expand(data: Dataset, fitted: Floats, stride: int = 1) -> Expansion:
     """`fitted` has a row for each logit. A `stride` takes only every so-manyth row."""
     count, rank = fitted.shape
-    all_rows, all_labels = (part[::stride] for part in data.orthonormal_rows)
-    size = max(256, _BLOCK_VALUES // fitted.size)
-    loss, slope, hessian = 0.0, np.zeros(fitted.shape), np.zeros((count * rank, count * rank))
-    for first in range(0, len(all_rows), size):
-        block = all_rows[first : first + size], all_labels[first : first + size]
-        part = _binary_sums(fitted[0], *block) if count == 1 else _softmax_sums(fitted, *block)
-        loss += part.loss
+    rows, loss, slope, hessian = 0, 0.0, np.zeros(fitted.shape), np.zeros((count * rank, count * rank))
+    for block, labels in _blocks(data, stride, max(256, _BLOCK_VALUES // fitted.size)):
+        part = _binary_sums(fitted[0], block, labels) if count == 1 else _softmax_sums(fitted, block, labels)
+        rows, loss = rows + len(block), loss + part.loss
         slope += part.slope
         hessian += part.hessian
-    return Expansion(loss / len(all_rows), slope / len(all_rows), hessian / len(all_rows))
+    return Expansion(loss / rows, slope / rows, hessian / rows)
+
+
+def _blocks(data: Dataset, stride: int, size: int) -> Iterator[tuple[Floats, Floats]]:
+    """Rows in the orthonormal columns, with their labels.
+
+    A long table takes so few passes that converting each block again is quicker than holding a copy.
+    """
+    design = data.design
+    for first in range(0, design.rows, size * stride):
+        picked = slice(first, first + size * stride, stride)
+        if design.rows * design.rank <= _COPIED_VALUES:
+            rows, labels = data.orthonormal_rows
+            yield rows[picked], labels[picked]
+        else:
+            values = data.read_values()[picked]
+            yield design.orthonormal_at(values[:, :-1]), values[:, -1]
 
 
 def _binary_sums(fitted: Floats, rows: Floats, labels: Floats) -> Expansion:
@@ -107,6 +122,8 @@ def minimize(data: Dataset, factor: Floats, penalty: Floats) -> LogisticMinimum:
 def _newton(data: Dataset, columns: Floats, roots: Floats, weights: Floats, stride: int) -> LogisticMinimum:
     """The penalty is ½‖roots·w‖² for each logit's w."""
     count, penalty = len(weights), roots.T @ roots
+    # Each step squares the error, so after one this short another pass over a long table is not worth it.
+    short = _SHORT_STEP if data.design.rows > _SAMPLE_ROWS else 0.0
     enough = 1e-13 if stride == 1 else 1e-5
 
     def evaluated(weights: Floats) -> tuple[float, Expansion]:
@@ -121,13 +138,12 @@ def _newton(data: Dataset, columns: Floats, roots: Floats, weights: Floats, stri
         if count > 1:
             step -= step.mean(axis=0)  # a shift of all logits does nothing
         promised, moved = float(np.vdot(slope, step)), float(np.linalg.norm(step))
-        if promised < enough * max(loss, 1e-2):
+        if promised < enough * max(loss, 1e-2) or moved < short:
             # At a minimum the steps vanish with the gains. On the way to none they keep their length.
             separable = not roots.size and moved > max(1e3 * np.sqrt(abs(promised)), 1e-4)
-            log_loss = here.loss - float(np.vdot(here.slope @ columns, step))
-            return LogisticMinimum(
-                weights - step, log_loss if roots.size else here.loss, here.hessian, separable
-            )
+            shift = (step @ columns.T).ravel()
+            log_loss = here.loss - here.slope.ravel() @ shift + shift @ here.hessian @ shift / 2
+            return LogisticMinimum(weights - step, float(log_loss), here.hessian, separable)
         if not roots.size and loss * data.design.rows / stride < _ALL_RIGHT:
             break
         while not (trial := evaluated(weights - step))[0] <= loss + 1e-15:

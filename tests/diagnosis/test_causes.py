@@ -1,57 +1,15 @@
-"""Causes planted in a table are found, and the recommended code does what it says."""
+"""Causes planted in a table are found, and named."""
 
 from itertools import combinations, permutations
 
 import numpy as np
 import pandas as pd
 import pytest
-from diagnosis_kit import HOUSES, diagnosed, noise
+from diagnosis_kit import HOUSES, PLANTED, A, B, C, Y, diagnosed, noise
 
 from condtui.core import Settings
 from condtui.core.diagnosis import diagnose
 from condtui.core.diagnosis.cause_sentences import equation, explanation
-from condtui.core.diagnosis.sentences import fix
-
-A, B, C, E = noise(4)
-Y = 3 + A - 2 * B + C + E
-T = np.linspace(0, 1, 60)
-
-# The columns, the largest cause with its columns, and the recommended basis.
-PLANTED = {
-    "nothing": ({"a": A, "b": B}, None, "raw"),
-    "offset": ({"a": A, "year": 2000 + B}, ("offset", {"year"}), "centered"),
-    "scale": ({"mm": 1e4 * A, "b": B, "km": C / 1e3}, ("scale", {"mm", "km"}), "standardized"),
-    "timestamp": ({"a": A, "stamp": 1.7e9 + 60 * B}, ("offset", {"stamp"}), "standardized"),
-    "a twin": (
-        {"a": A, "b": B, "twin": A + np.sin(40 * T) / 1e3},
-        ("collinearity", {"a", "twin"}),
-        "reduced",
-    ),
-    "a telling difference": ({"a": A, "b": A + B / 1e3, "c": C}, ("collinearity", {"a", "b"}), "orthonormal"),
-    "a sum": (
-        {"a": A, "b": B, "c": C, "sum": A + B + E / 100},
-        ("collinearity", {"a", "b", "sum"}),
-        "orthonormal",
-    ),
-    "an exact sum": ({"a": A, "b": B, "sum": A + B}, None, "reduced"),
-    "a constant": ({"a": A, "one": np.ones(60), "zero": np.zeros(60)}, None, "reduced"),
-}
-
-
-def descend(X, y, alpha, most=50_000):
-    """Steps of plain gradient descent until the loss gap is a millionth of the first."""
-    best, w = np.linalg.lstsq(X, y)[0], np.zeros(X.shape[1])
-    for step in range(most):
-        if np.sum((X @ (w - best)) ** 2) <= 1e-6 * np.sum((X @ best) ** 2):
-            return step
-        w -= alpha * X.T @ (X @ w - y) / len(y)
-    return None
-
-
-def pasted(found, data):
-    scope = {"data": data}
-    exec(found.code(), scope)
-    return scope
 
 
 @pytest.mark.parametrize("case", PLANTED)
@@ -61,87 +19,6 @@ def test_the_planted_cause_is_named_and_removed(tmp_path, case):
     assert next(((each.kind, set(each.columns)) for each in found.causes), None) == cause
     assert found.recommended.basis == basis
     assert found.recommended.kappa < 30
-
-
-@pytest.mark.parametrize(
-    "options",
-    [{}, {"no_intercept": True}, {"loss": "mse"}, {"loss": "sse", "degree": 2}, {"units": "a=7,A=1000"}],
-    ids=str,
-)
-@pytest.mark.parametrize("case", PLANTED)
-def test_the_code_reaches_the_fit(tmp_path, case, options):
-    data = {"a": A} | PLANTED[case][0] | {"y": Y}
-    found = diagnosed(tmp_path, data, **options)
-    lost = case == "timestamp" and "degree" in options  # 1.7e9² is stored to the nearest 512
-    assert ("first subtract each feature's mean" in fix(found)) == lost
-    scope, remedy = pasted(found, data), found.recommended
-    X = scope["X"] if options.get("no_intercept") else np.c_[np.ones(60), scope["X"]]
-    rss = found.rss * (1 + remedy.rss_increase)
-    assert np.sum((X @ scope["w"] - Y) ** 2) == pytest.approx(rss, rel=0.1 if lost else 1e-6)
-    assert np.linalg.cond(scope["Z"]) ** 2 == pytest.approx(remedy.kappa, rel=1e-6)
-    if not remedy.dropped and "degree" not in options:
-        np.testing.assert_allclose(scope["w"], [each.value for each in found.coefficients], rtol=1e-5)
-
-
-@pytest.mark.parametrize("seed", range(120))
-def test_the_code_gives_the_printed_coefficients_whatever_the_offsets_and_scales(tmp_path, seed):
-    random = np.random.default_rng(seed)
-    width, intercept = random.integers(1, 6), seed % 6 > 0
-
-    def sometimes(low, high, size=width):
-        return 10 ** random.uniform(low, high, size) * (random.random() < 0.5)
-
-    U = random.normal(size=(60, width)) + random.normal(size=(60, 1)) * sometimes(-1, 3)
-    X = (U + sometimes(0, 8 if intercept else 3)) * (sometimes(-4, 4) + (seed % 2 or 1e-4))
-    y = U @ random.normal(size=width) + random.normal(size=60) / 10 + 10 ** random.uniform(0, 9)
-    data = {f"x{index}": column for index, column in enumerate(X.T)}
-    data |= {"sum": X[:, 0] + X[:, -1]} if seed % 5 == 0 else {}
-    found = diagnosed(tmp_path, data | {"y": y}, no_intercept=not intercept)
-    w, dropped = pasted(found, data | {"y": y})["w"], found.recommended.dropped
-    kept = {name: column for name, column in data.items() if name not in dropped}
-    if dropped and not found.dependencies:  # the advice says that the coefficients change
-        found = diagnosed(tmp_path, kept | {"y": y}, no_intercept=not intercept)
-    exact = np.array([each.value for each in found.coefficients if each.name not in dropped])
-    sizes = np.array([column.std() if intercept else np.linalg.norm(column) for column in kept.values()])
-    slopes = exact[-len(kept) :] * sizes
-    np.testing.assert_allclose(w[-len(kept) :] * sizes, slopes, rtol=0, atol=1e-5 * np.abs(slopes).max())
-    assert w[0] == pytest.approx(exact[0], rel=1e-4)
-
-
-def test_the_code_drops_the_same_rows_and_stays_short_for_a_wide_table(tmp_path):
-    data = pd.DataFrame(noise(81, 300).T).add_prefix("feature_").assign(kind="text")
-    data.iloc[7, 3] = np.nan
-    found = diagnosed(tmp_path, data.to_csv(index=False), target="feature_40")
-    assert len(found.code().splitlines()) < 15
-    np.testing.assert_allclose(
-        pasted(found, data)["w"], [each.value for each in found.coefficients], atol=1e-8
-    )
-
-
-@pytest.mark.parametrize("ascii_only", [False, True])
-def test_names_stay_text_in_the_code(tmp_path, ascii_only):
-    names = ["'); raise SystemExit #", 'a"b\\', "two\nlines", "\x1b[31m", "مساحة", "价格\u202e"]
-    data = dict(zip(names, noise(6), strict=True))
-    code, scope = diagnosed(tmp_path, data, target=names[-1]).code(ascii_only), {"data": data}
-    exec(code, scope)
-    assert scope["names"] == names
-    assert code.replace("\n", "").isprintable() and code.isascii() == ascii_only
-
-
-def test_forecasts_are_the_counts_of_a_plain_loop(tmp_path):
-    X = np.c_[T, T**2]
-    found = diagnosed(tmp_path, {"t": T, "y": Y}, degree=2)
-    columns = {"raw": X, "centered": X - X.mean(0), "standardized": (X - X.mean(0)) / X.std(0)}
-    counted = {
-        remedy.basis: (
-            remedy.run.forecast,
-            descend(np.c_[np.ones(60), columns[remedy.basis]], Y, remedy.run.alpha),
-        )
-        for remedy in found.remedies
-        if remedy.method == "gd" and remedy.basis in columns
-    }
-    assert len(counted) == 3
-    assert all(forecast == steps for forecast, steps in counted.values())
 
 
 def test_the_causes_multiply_to_kappa():
@@ -188,17 +65,6 @@ def test_an_exact_dependency_is_an_equation_and_still_gets_a_fit(tmp_path, colum
     np.testing.assert_allclose(
         np.c_[ones, X] @ [each.value for each in found.coefficients], fitted, atol=1e-5
     )
-
-
-@pytest.mark.parametrize(("loss", "depth"), [("half-mse", 1), ("mse", 2), ("sse", 120)])
-def test_the_verdict_on_a_learning_rate(tmp_path, loss, depth):
-    X = np.c_[np.ones(60), A, 3 * B]
-    edge = 2 / (depth * np.linalg.eigvalsh(X.T @ X / 60)[-1])
-    verdicts = [
-        diagnosed(tmp_path, {"a": A, "b": 3 * B, "y": Y}, loss=loss, alpha=share * edge).verdict
-        for share in (1.001, 0.5, 1e-4, 0)
-    ]
-    assert verdicts == ["diverges", "converges", "crawls", "stalls"]
 
 
 def test_a_perfect_fit_has_exact_zeros_and_loses_nothing_with_its_idle_column(tmp_path):

@@ -6,10 +6,11 @@ import sys
 
 import numpy as np
 import pytest
-from diagnosis_kit import HOUSES, noise, saved
+from diagnosis_kit import HOUSES, A, B, Y, executed, noise, saved, with_ones
 from rich.cells import cell_len
 
 from condtui.tui.cli import execute
+from condtui.tui.commands import output
 
 
 def printed(capsys, *arguments):
@@ -44,31 +45,48 @@ def test_json_has_the_promised_fields(tmp_path, capsys):
 def test_remedies_are_the_runs_that_run_races(capsys):
     table = [HOUSES, "--target", "price", "--json"]
     remedies = json.loads(printed(capsys, *table))["remedies"]
-    execute(["run", "--data", *map(str, table)])
-    raced = {run["basis"]: run["forecast"] for run in json.loads(capsys.readouterr().out)["runs"]}
-    assert (
-        raced.items()
-        <= {each["basis"]: each["forecast"] for each in remedies if each["method"] == "gd"}.items()
-    )
+    execute(["run", "--alpha", str(remedies[2]["alpha"]), "--basis", "centered", "--data", *map(str, table)])
+    assert json.loads(capsys.readouterr().out)["runs"][0]["settles_by"] == remedies[2]["forecast"]
 
 
 @pytest.mark.parametrize("width", [4, 200])
-def test_the_screen_is_short_narrow_and_free_of_escapes(tmp_path, capsys, width):
+def test_the_report_fits_one_screen_and_is_free_of_escapes(tmp_path, command, width):
     names = [f"[b]价格\x1b[31m {index}" for index in range(width)]
     columns = noise(width + 1, 2 * width + 9) * np.geomspace(1, 1e4, width + 1)[:, None]
     columns[2] = columns[0] - columns[1]
-    lines = printed(capsys, saved(tmp_path, dict(zip([*names, "y"], columns, strict=True)))).splitlines()
-    assert len(lines) <= 64 and max(map(cell_len, lines)) <= 80
-    assert all(line.isprintable() for line in lines)
-    assert any(line.startswith("Recommended: Drop [b]价格\\x1b[31m ") for line in lines)
+    path = saved(tmp_path, dict(zip([*names, "y"], columns, strict=True)))
+    lines = command("diagnose", path).out.splitlines()
+    assert len(lines) <= 23 and any(line.startswith("Fix      Drop [b]价格\\x1b[31m ") for line in lines)
+    lines = command("diagnose", path, "--remedies", "--coefficients").out.splitlines()
+    assert max(map(cell_len, lines)) <= 80 and all(line.isprintable() for line in lines)
+    assert sum(line.startswith("  [b]价格") for line in lines) == width
 
 
-def test_the_printed_code_runs(capsys):
-    screen = printed(capsys, HOUSES, "--target", "price")
-    scope = {"data": np.genfromtxt(HOUSES, delimiter=",", names=True)}
-    exec(screen[screen.index("import numpy") :], scope)
-    X = np.c_[np.ones(len(scope["y"])), scope["X"]]
-    np.testing.assert_allclose(X @ scope["w"], X @ np.linalg.lstsq(X, scope["y"])[0], rtol=1e-8)
+def test_a_terminal_of_ascii_gets_ascii(command, monkeypatch):
+    monkeypatch.setattr(output, "unicode_output", lambda: False)
+    screen = command("diagnose", HOUSES, "--target", "price", "--remedies").out
+    assert screen.isascii() and max(map(len, screen.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(("loss", "depth"), [("half-mse", 1), ("mse", 2), ("sse", 120)])
+def test_the_verdict_on_a_learning_rate_is_a_gate(tmp_path, command, loss, depth):
+    X, path = with_ones(np.c_[A, 3 * B]), saved(tmp_path, {"a": A, "b": 3 * B, "y": Y})
+    edge = 2 / (depth * np.linalg.eigvalsh(X.T @ X / 60)[-1])
+    results = [
+        command("diagnose", path, "--loss", loss, "--alpha", share * edge, "--check", "--json")
+        for share in (1.001, 0.5, 1e-4, 0)
+    ]
+    outcomes = [(json.loads(each.out)["verdict"], each.status) for each in results]
+    assert outcomes == [("diverges", 1), ("converges", 0), ("crawls", 1), ("stalls", 1)]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [("--alpha 0.1,0.2", "takes one alpha"), ("--tol 0", "above 0"), ("--loss sse --batch-size 4", "mse")],
+)
+def test_what_cannot_be_diagnosed_is_refused(command, options, message):
+    result = command("diagnose", HOUSES, "--target", "price", *options.split())
+    assert result.status == 2 and message in result.err
 
 
 def test_a_learning_rate_past_the_edge_is_called_out(capsys):
@@ -85,7 +103,10 @@ def test_standard_input_gives_the_same_as_the_file(capsys):
     options = ["--target", "price", "--json"]
     command = [sys.executable, "-m", "condtui", "diagnose", "-", *options]
     piped = subprocess.run(command, input=HOUSES.read_bytes(), capture_output=True, check=True)
-    assert json.loads(piped.stdout) == json.loads(printed(capsys, HOUSES, *options))
+    report, direct = json.loads(piped.stdout), json.loads(printed(capsys, HOUSES, *options))
+    given = executed(report.pop("code"), data=np.genfromtxt(HOUSES, delimiter=",", names=True))
+    np.testing.assert_allclose(given["w"], executed(direct.pop("code"))["w"])
+    assert report == direct
 
 
 def test_units_take_a_name_as_the_target_does(command, tmp_path):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import click
 
-from condtui.core.diagnosis import diagnose as diagnosis_of
 from condtui.core.diagnosis.code.program import LIBRARIES
 from condtui.core.diagnosis.result import OPTION_KEYS
+from condtui.core.diagnosis.result import diagnose as diagnosis_of
 from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.alphabet import unicode_output
 from condtui.tui.commands.options import GroupedHelp, json_flag, with_options

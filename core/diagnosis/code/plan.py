@@ -8,7 +8,7 @@ from condtui.core.diagnosis.findings import Findings
 # The loop outlasts the forecast by this factor, so that it also serves other rows of the same kind.
 _MARGIN = 1.5
 # Under a decaying rate, the noise that is left shrinks with the rows drawn for each weight.
-_DRAWS_A_WEIGHT, _DECAY_MARGIN = 2000, 6
+_DRAWS_A_WEIGHT, _DECAY_MARGIN = 2000, 4
 _ENDLESS = 10**9
 
 
