@@ -217,14 +217,17 @@ class Remedies:
 
     @cached_property
     def penalized(self) -> Remedy | None:
-        """For classes it is scikit-learn's own default penalty, C = 1."""
         collinear = any(isinstance(cause, Collinearity) for cause in self.causes)
         if self.ridge or not self.design.target:
             return None
-        if not (collinear or self.wide or self.in_basis("standardized").crawls):
+        if not (collinear or self.wide or self.design.redundant or self.in_basis("standardized").crawls):
             return None
-        ridge = float(number(1 / self.design.rows, 3)) if self.data.classes else self._path.advisable()
-        return self._remedy("ridge", self.data, ridge)
+        return self._remedy("ridge", self.data, self._advisable_ridge)
+
+    @cached_property
+    def _advisable_ridge(self) -> float:
+        """For classes it is scikit-learn's own default, C = 1."""
+        return float(number(1 / self.design.rows, 3)) if self.data.classes else self._path.advisable()
 
     @cached_property
     def recommended(self) -> Remedy:
@@ -241,14 +244,20 @@ class Remedies:
             return best
         if self.reduced and not self.reduced.crawls and self._spares_the_fit(self.reduced):
             return self.reduced
-        if self.data.classes:
-            matters = best.bowl is None or 10 / self.design.rows > best.bowl.m
-            return self.penalized if matters and self.penalized else best
-        if (ridge := self.penalized) and self._path.error(
-            ridge.recipe.ridge
-        ) < _PREDICTS_BETTER * self._path.error(0):
-            return ridge
-        return self.in_basis("orthonormal")
+        if self.design.target and self._ridge_pays(best) and self.penalized:
+            return self.penalized
+        return best if self.data.classes else self.in_basis("orthonormal")
+
+    def _ridge_pays(self, unpenalized: Remedy) -> bool:
+        """Whether the flat directions that it gives up hold little but noise."""
+        if not self.data.classes:
+            return self._path.error(self._advisable_ridge) < _PREDICTS_BETTER * self._path.error(0)
+        if unpenalized.bowl and self._advisable_ridge < unpenalized.bowl.m / 10:
+            return False  # it is too slight to speed anything up
+        assert self.penalized and self.penalized.misfit is not None and self._baseline is not None
+        # By Akaike's criterion, the unpenalized loss flatters itself by 1/n for each free weight.
+        flattery = self.design.rank * (len(self.data.classes) - 1) / self.design.rows
+        return self.penalized.misfit - self._baseline <= flattery
 
     def _simplest(self) -> Remedy:
         """The first rescaling on which standardizing would not improve much."""

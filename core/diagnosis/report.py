@@ -66,7 +66,7 @@ def _counts(found: Findings, remedies: list[Remedy]) -> Tabulation:
     )
     if found.table.target and found.asked.stop != "weights":
         counts = ["loss within 1%", "weights right", f"{found.asked.stop} ≤ {number(found.asked.tol, 3)}"]
-    header = ["Steps until", *counts, "rate", "κ"]
+    header = ["Mean steps until" if found.batch_size else "Steps until", *counts, "rate", "κ"]
     if found.descent is not found.as_it_is:
         rows.insert(0, _row(found, found.descent, "at your rate"))
     marked = remedies.index(found.recommended) + len(rows) - len(remedies)

@@ -90,6 +90,13 @@ def test_a_ridge_is_offered_for_collinearity_with_what_it_costs():
     assert f"add a ridge of {remedy.recipe.ridge} raises the RSS by" in words(found, remedies=True)
 
 
+def test_no_ridge_is_advised_for_classes_that_a_flat_direction_tells_apart():
+    X, y = random_table(3, 2)
+    found = condtui.diagnose(X, y)
+    assert (found.recommended.basis, found.recommended.cost) == ("standardized", 0)
+    assert "use L-BFGS or Newton" in words(found) and found.options.penalized.cost > 0.5
+
+
 @pytest.mark.parametrize("classes", [False, True])
 def test_more_columns_than_rows_get_a_diagnosis(classes):
     X = noise(80, 30).T * np.geomspace(1, 100, 80)

@@ -100,7 +100,7 @@ def test_the_code_gives_the_printed_coefficients_whatever_the_offsets_and_scales
 def test_every_model_in_every_library(classes, options, library):
     if library == "torch":
         pytest.importorskip("torch")
-    X, y = random_table(classes + 1, classes)
+    X, y = random_table(1, classes)
     found = condtui.diagnose(X, y, model="logistic" if classes else "linear", **options)
     check_promise(found, library, 0.01 if "batch_size" in options else 1e-5, X=X, y=y)
 
