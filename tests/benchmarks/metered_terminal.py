@@ -3,6 +3,7 @@
 import json
 import signal
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -34,6 +35,20 @@ class Metered(Terminal):
         while self.cost(lambda: self.run_for(0.15))["core"] > 0.05:
             pass
 
+    def response(self, keys):
+        """The seconds from the last of these keys to the frame that shows its result."""
+        seen = len(self.read()["responses"])
+        if keys[:-1]:
+            self.send(*keys[:-1])
+            self.settle()
+        self.send(keys[-1])
+        self.run_for(0.25)  # reading the meter would disturb it
+        deadline = time.monotonic() + 10
+        while len(self.read()["responses"]) == seen:
+            assert time.monotonic() < deadline, f"{keys!r} changed nothing in {self.process.args[2:]}"
+            self.run_for(0.05)
+        return self.read()["responses"][-1]
+
     def cost(self, during):
         """CPU in ms and bytes for each frame, and frames a second, while `during` runs."""
         before = self.read()
@@ -46,7 +61,6 @@ class Metered(Terminal):
             "fps": frames / elapsed,
             "core": cpu / elapsed,
             "memory": after["memory"],
-            "responses": after["responses"][len(before["responses"]) :],
         }
 
 

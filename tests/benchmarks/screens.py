@@ -23,9 +23,9 @@ SIZE_NAMES = [f"{width}×{height}" for width, height in SIZES]
 AXIS_MARKS = {"condtui": "1500", "textual-plotext": "┤", "textual-plot": "┫"}  # show that the chart is up
 MANY = "--basis raw,centered,standardized,orthonormal,custom --method "
 MANY += "gd,heavy-ball,nesterov,adagrad,rmsprop,adam,cg,jacobi,line-search"
-MINIBATCH = "--batch-size 4 --tol 0"
-LOGISTIC = "--problem logistic --tol 0"
-NETWORK = "--problem network --train all --tol 0"
+MINIBATCH = "--batch-size 4"
+LOGISTIC = "--problem logistic --linear-steps"
+NETWORK = "--problem network --train all"
 VIEW_CASES = {
     **{view: f"--view {view}" for view in ("loss", "valley", "fit", "map", "scaling", "sweep")},
     **{f"minibatches: {view}": f"{MINIBATCH} --view {view}" for view in ("loss", "valley")},
@@ -106,11 +106,22 @@ def drag(app, seconds=2):
         app.run_for(began + (index + 1) / 60 - time.perf_counter())
 
 
+def replayed(app, size):
+    """The cost of playing from the start, once the runs and the advice have been worked out."""
+    app.resize(*size)
+    app.send("r")
+    app.settle()
+    app.send(" ")
+    cost = app.cost(lambda: app.run_for(1.2))
+    app.send(" ")
+    return cost
+
+
 def each_view():
     rows = []
     for name, words in VIEW_CASES.items():
-        costs = [playing([*OURS, "--play", *words.split()], size) for size in SIZES]
-        rows.append([name, *map(summary, costs)])
+        with started([*OURS, *words.split()]) as app:
+            rows.append([name, *(summary(replayed(app, size)) for size in SIZES)])
     costs = []
     for size in SIZES:
         with started([*OURS, "--step", "1e18"], size) as app:
@@ -123,7 +134,7 @@ def slow_link():
         "loss, κ = 1e9 at 1e8 steps a second": "--kappa 1e9 --speed 1e8",
         "fit, at 60 steps a second": "--view fit",
         "minibatches in the valley": f"{MINIBATCH} --view valley",
-        "a network, as fast as it trains": f"{NETWORK} --speed 1e9",
+        "a network, as fast as it trains": f"{NETWORK} --tol 0 --max-steps 1e6 --speed 1e9",
     }
     rows = [
         [name, *(f"{key_to_effect([*OURS, '--play', *words.split()], size, 3, 0.6):.2f} s" for size in SIZES)]
@@ -167,17 +178,9 @@ def responses():
     for name, words in named.items():
         with started([*OURS, *words.split()]) as app:
             app.settle()
-
-            def slowest(*keys):
-                before = len(app.read()["responses"])
-                for key in keys:
-                    app.send(key)
-                    app.run_for(0.3)
-                return f"{max(app.read()['responses'][before:]) * 1e3:.0f} ms"
-
-            jump, kappa = slowest("g777\r", "g5\r", "g9000\r"), slowest("right", "left", "left")
-            rows.append([name, jump, kappa, slowest("\t", "left", "left")])
-    return ["Slowest response", "Jump", "Move κ (or depth)", "Move α"], rows
+            groups = ["g777\r", "g5\r", "g60\r"], [["left"], ["left"], ["right"]], "aaa"
+            rows.append([name, *(f"{max(map(app.response, keys)) * 1e3:.0f} ms" for keys in groups)])
+    return ["Slowest response", "Jump", "Move κ (or depth)", "Change α"], rows
 
 
 def never_frozen():
