@@ -55,15 +55,22 @@ def shortfall(run: Run) -> str | None:
     """Where a run that has ended short of the tolerance was left."""
     if not (run.ending and run.tol and run.alpha != 0) or run.on_edge:
         return None
+    end = run.at(run.reached)
+    if run.quadratic and -end.gap > run.tol * run.criterion.at_start and run.criterion.on_loss:
+        return (
+            f"It found a lower valley than the one it was racing to: its loss is {number(end.loss)}, against "
+            f"{number(run.objective.least_loss)}. Start from its weights to race there."
+        )
     if run.level is not None:
-        floor = " That is its noise floor." if run.recipe.batch_size else ""
+        floor = " That is its noise floor." if run.recipe.batch_size and not run.unstable else ""
         return f"It has stopped improving: {_reading(run, 'hovers near', run.level)}.{floor}"
     if run.ending.status is not Status.STEP_LIMIT or run.closed_form:
         return None
-    left = f"{_reading(run, 'is', run.reading(run.reached))} after {counted(run.reached)}"
+    left = f"{_reading(run, 'is', end.reading)} after {counted(run.reached)}"
+    way_on = " --max-steps makes it go on." if run.recipe.max_steps is None else ""
     if run.reached < run.limit:
-        return f"It crawls: {left}, too slow to arrive within {count(run.limit)}. --max-steps makes it go on."
-    return f"It had not settled when it was stopped: {left}."
+        return f"It crawls: {left}, and at this pace it needs far more than {count(run.limit)}.{way_on}"
+    return f"It had not settled when it was stopped: {left}.{way_on}"
 
 
 def passing_through(run: Run) -> str | None:
@@ -89,3 +96,9 @@ def weak_search(run: Run) -> str | None:
 def notes(run: Run) -> list[str]:
     ended = " ".join(filter(None, (shortfall(run), weak_search(run))))
     return [note for note in (obstacle(run), passing_through(run), ended) if note]
+
+
+def afterwards(run: Run) -> str | None:
+    """What a settled run would do if it were left running, where that is a surprise."""
+    settled = run.converged and run.recipe.schedule == "constant" and run.quadratic
+    return run.method.afterwards if settled else None

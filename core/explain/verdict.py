@@ -181,6 +181,8 @@ def _advice(run: Run, changes: Sequence[Change] | None) -> str:
 
 
 def _detail(run: Run) -> str:
+    if later := notes.afterwards(run):
+        return later
     if run.beta and run.textbook and run.reached > run.textbook and not run.approximate:
         return f"The textbook's {count(run.textbook)} assumes the full rate from the first step."
     fit, fitted = run.objective.fit, run.at(run.reached).fitted

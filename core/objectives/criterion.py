@@ -25,6 +25,7 @@ class Criterion:
             rule, "error of the coefficients"
         )
         self._by_gaps = self.on_loss and not objective.constant_curvature
+        self._has_bowl = bowl is not None
         if self._by_gaps:
             self.at_start = max(0.0, objective.coordinates("own").gap(objective.start))
             self.first = 1.0 if self.at_start else 0.0
@@ -48,7 +49,8 @@ class Criterion:
             if not self._by_gaps:
                 return self.of_errors(coordinates.errors(positions))
             gaps = coordinates.gaps(positions) if gaps is None else gaps
-            return np.maximum(gaps, 0) / (self.at_start or 1)
+            # Below a known minimum lies another valley. Below a loss that is only the lowest found is good.
+            return (np.abs(gaps) if self._has_bowl else np.maximum(gaps, 0)) / (self.at_start or 1)
 
     def of_errors(self, errors: Floats) -> Floats:
         """The reading for errors along the directions, which are the last axis."""

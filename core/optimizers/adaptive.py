@@ -46,7 +46,7 @@ def adam(state: State, oracle: Oracle, alpha: Any, beta: Any) -> State:
 
 ADAGRAD = Method("adagrad", "AdaGrad", adagrad, zeros(vectors=1), "weights", adaptive=True)
 # As these two forget the early gradients their steps grow, until they are thrown off the minimum again.
-# RMSProp then hovers for good, so it is watched for long enough to see that. Adam only leaves in bursts.
+# RMSProp then hovers for good, so it is watched for long enough to see that. Adam keeps coming back.
 RMSPROP = Method("rmsprop", "RMSProp", rmsprop, zeros(vectors=1), "weights", adaptive=True, watch=2500)
 ADAM = Method(
     "adam",
@@ -57,4 +57,5 @@ ADAM = Method(
     tuned_beta=lambda kappa: 0.9,
     adaptive=True,
     watch=500,
+    afterwards="Left running at a constant α, Adam is later thrown off the minimum again and again.",
 )

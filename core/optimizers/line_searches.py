@@ -25,7 +25,7 @@ def backtrack(oracle: Coordinates, position: Floats, slope: Floats, direction: F
     gap, promised = oracle.gap(position), _SUFFICIENT * slope.dot(direction)
     for halvings in range(_MOST_TRIALS):
         length = 0.5**halvings
-        if oracle.gap(trial := position - length * direction) <= gap - length * promised:
+        if oracle.gap(trial := position - length * direction) <= gap - length * promised and promised > 0:
             return trial
     return position
 

@@ -42,6 +42,7 @@ class Method:
     has_alpha: bool = True  # one with none searches along lines, which takes every row and never goes uphill
     adaptive: bool = False  # it moves each weight by about α a step, whatever the gradient's size
     watch: int = 200  # the fewest steps that it must stay within the tolerance to have settled
+    afterwards: str | None = None  # what it does long after settling, if it does not stay
     needs_hessian: bool = False
     stacks: bool = True  # whether `step` takes a stack of positions
     batch_size: int | None = None  # when none is given

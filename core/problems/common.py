@@ -17,7 +17,7 @@ KAPPA = Option("kappa", real(1, limits.KAPPA), None, "K",
 RIDGE = Option("ridge", numbers_of(real(SMALL, LARGE, or_zero=True)), (0.0,), "λ,…",
                "Add λ/2 times each squared weight, but the intercept's, to the loss (0).", "Training",
                stops=(0, *round_values(-6, 1, (1, 3))), logarithmic=True)
-BATCH_SIZE = Option("batch-size", list_of(or_none(whole(1, limits.POINTS), "all")), (None,), "B,…",
+BATCH_SIZE = Option("batch-size", list_of(or_none(whole(1, limits.BATCH_ROWS), "all")), (None,), "B,…",
                     "Rows a step, drawn with replacement, or all (default).", "Training",
                     stops=(1, 2, 4, 8, 16, 32, 64, 128, 256), logarithmic=True, unset="all")
 LOSS = Option("loss", one_of(LOSSES), "half-mse", "SCALE",

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from condtui.core import limits
 from condtui.core.errors import InputError
 from condtui.core.fitting.reduction import Reducer
 from condtui.core.objectives.bases import BASES
@@ -18,7 +19,7 @@ from condtui.core.problems.linear_model import (
     objective_in,
 )
 from condtui.core.problems.problem import Problem, Traits
-from condtui.core.text import counted
+from condtui.core.text import count, counted
 
 
 @lru_cache(maxsize=2)
@@ -27,7 +28,7 @@ def _dataset(points: int, seed: int) -> Dataset:
     u = random.standard_normal((points, 2))
     passed = random.random(points) < 1 / (1 + np.exp(-(2 * u[:, 0] + u[:, 1])))
     if passed.all() or not passed.any():
-        raise InputError(f"All {counted(points, 'point')} fall in one class. Add points, or change the seed.")
+        raise InputError("Every point falls in one class. Add points, or change the seed.")
     rows = np.column_stack([5 + 2 * u[:, 0], 7 + u[:, 1], passed])
     reducer = Reducer(["hours", "sleep"], "passed")
     reducer.add(rows[:, :2], rows[:, 2])
@@ -39,6 +40,8 @@ def _data(values: OptionValues) -> Dataset:
 
 
 def _traits(values: OptionValues) -> Traits:
+    if values.points > limits.LOGISTIC_POINTS:
+        raise InputError(f"points must be at most {count(limits.LOGISTIC_POINTS)} for the logistic problem.")
     common.check_start(values.start, 3)
     panes = ("loss", "valley", "directions", "fit", "columns", "drift")
     return Traits(f"logistic fit, {counted(values.points, 'point')}", panes, WITH_COEFFICIENTS)

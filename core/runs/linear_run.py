@@ -202,7 +202,7 @@ class LinearRun(Run):
         crossings = {self.reached} if diverged else {self._first, self._settles} - {None}
         steps = [edge for step in crossings if step for edge in self._same_count(step)]
         # Between the two crossings and past them, a swing that only just stays inside may no longer do so.
-        if self.beta and self._settles:
+        if (self.beta or not self.curve.orthogonal) and self._settles:
             steps += range(self._settles, self._settles + min(self._settles, 64))
         probes = np.array([*steps, self._horizon])
         modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)

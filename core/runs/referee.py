@@ -11,6 +11,8 @@ from condtui.core.runs.run import DIVERGED, END, Run
 
 # Adaptive methods take bounded steps, so only a reading on its way to overflow means divergence.
 _OVERFLOWING = 1e200
+_ROUNDING = 1e-15
+_DOUBT = 5
 _FIRST_SPAN = 128  # steps; each later span is as long as all before it
 _EARLIEST_STALL, _EARLIEST_GIVING_UP = 1024, 16_384
 # Falls of the mean reading from one span to the next, as logarithms.
@@ -36,8 +38,15 @@ def ceiling_of(run: Run) -> float:
     return DIVERGED * max(run.criterion.first, 1) * lift
 
 
+def _at_rest(positions: Floats) -> bool:
+    """Whether they differ by no more than rounding."""
+    if np.abs(positions[-1] - positions[0]).max() > _ROUNDING * np.abs(positions[0]).max():
+        return False  # the usual case, found cheaply
+    return bool((np.ptp(positions, axis=0) <= _ROUNDING * np.abs(positions[0])).all())
+
+
 @dataclass
-class Span:
+class Tally:
     """Sums over the steps between one power of two and the next."""
 
     steps: int = 0
@@ -64,7 +73,7 @@ class Referee:
         self.first: int | None = None  # at which it met the tolerance
         self.settled = 0  # the step after the last one outside the tolerance
         self.level: float | None = None
-        self._spans, self._span_end = [Span()], _FIRST_SPAN if run.tol else END
+        self._spans, self._span_end = [Tally()], _FIRST_SPAN if run.tol else END
         self._due: Status | None = None
 
     @property
@@ -109,7 +118,8 @@ class Referee:
     def _progress(self, positions: Floats, readings: Floats) -> Status | None:
         """Adds the steps to the present span, and judges the run at the end of each."""
         run = self._run
-        if len(positions) > 2 and not run.beta and (positions == positions[0]).all():
+        constant = run.recipe.schedule == "constant"
+        if constant and len(positions) > 2 and _at_rest(positions):
             self.level = float(readings[-1])
             return Status.STALLED
         span = self._spans[-1]
@@ -117,24 +127,32 @@ class Referee:
         if self.step < self._span_end:
             return None
         self._span_end *= 2
-        self._spans = [*self._spans[-3:], Span()]
-        if self.step < _EARLIEST_STALL or run.recipe.schedule != "constant":
+        self._spans = [*self._spans[-3:], Tally()]
+        if self.step < _EARLIEST_STALL or not constant:
             return None
         return self._outlook(*self._spans[:3])
 
-    def _outlook(self, older: Span, old: Span, new: Span) -> Status | None:
+    def _outlook(self, older: Tally, old: Tally, new: Tally) -> Status | None:
         run = self._run
         earlier, latest = math.log(older.level / old.level), math.log(old.level / new.level)
         # At a steady pace, however slow, a span twice as long gains twice as much.
         steady = 0 < 1.7 * earlier < latest < 2.3 * earlier and not run.recipe.batch_size
         # Bouncing and noise cancel in the mean position. What is left there is the way still to go.
         to_go = float(run.criterion.read(run.coordinates, new.position / new.steps))
-        hovering = run.method.has_alpha and to_go < new.level / 2 and latest < _NO_GAIN and not steady
+        circling = run.method.has_alpha and to_go < new.level / 2 and not steady
+        hovering = (circling or run.unstable) and latest < _NO_GAIN
         if hovering and (earlier < _SMALL_GAIN or self.step >= _EARLIEST_GIVING_UP):
-            self.level = new.level if new.level > run.tol else new.peak
-            return Status.STALLED
+            return self._stalled(new)
         if not (self._gives_up and self.step >= _EARLIEST_GIVING_UP) or latest > max(2.3 * earlier, 1e-3):
             return None
         # At a steady pace the reading may be heading for 0 in a straight line, which is sooner.
         fall = min(2.0 if steady else math.inf, math.log(new.level / run.tol))
-        return Status.STEP_LIMIT if fall * self.step / 2 > max(latest, 0) * run.limit else None
+        # The pace may yet pick up, so an α that someone chose gets the benefit of the doubt.
+        allowed = run.limit * (_DOUBT if run.search_arrived else 1)
+        if fall * self.step / 2 <= max(latest, 0) * allowed:
+            return None
+        return self._stalled(new) if circling else Status.STEP_LIMIT
+
+    def _stalled(self, tally: Tally) -> Status:
+        self.level = tally.level if tally.level > self._run.tol else tally.peak
+        return Status.STALLED

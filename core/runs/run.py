@@ -174,15 +174,21 @@ class Run(ABC):
         schedule = (lambda steps: multiplier(steps, self.limit)) if multiplier else None
         return Optimizer(self.method, self.coordinates, alpha, self.beta, schedule, batches, start)
 
-    def block_size(self, step: int) -> int:
-        """Small at first, so that short runs waste little, and never much over a millisecond."""
+    @cached_property
+    def step_cost(self) -> float:
+        """In about microseconds."""
         size, cost = len(self.coordinates.start), self.objective.cost
         if self.objective.constant_curvature:
             cost += size * size / 8000 if self.method.axes != "any" else size / 250
-        else:
-            cost *= 1 if self.method.has_alpha else 10
-        cost += size * (self.recipe.batch_size or 0) / 500
-        return max(1, min(max(step, 8), 256, int(1500 / cost), 250_000 // size))
+        elif not self.method.has_alpha:
+            cost *= 10
+        return cost + (size + 10) * (self.recipe.batch_size or 0) / 500
+
+    def block_size(self, step: int) -> int:
+        """Small at first, so that short runs waste little, and never much over a millisecond."""
+        return max(
+            1, min(max(step, 8), 256, int(1500 / self.step_cost), 250_000 // len(self.coordinates.start))
+        )
 
     def sampled(self, steps: Ints, stretch: Stretch, readings: Floats) -> Samples:
         unknown, plane, fit = np.full(len(steps), np.nan), self.objective.plane, self.objective.fit

@@ -26,8 +26,9 @@ from condtui.core.text import fraction, rounded_down
 _CHECKPOINT_VALUES = 200_000
 _USUAL_BETA = 0.9  # where there is no κ to tune to, or noise would make that unsafe
 # Microseconds, by the objective's own estimate, that a run with no limit of its own is given.
-_DEFAULT_BUDGET = 1e7
+_DEFAULT_BUDGET = 3e7
 _UNKNOWN_MINIMUM_STEPS = 2000
+_ENDLESS_SEARCH_STEPS = 25  # with no minimum, a line search has left the floats behind by then
 
 
 class SteppedRun(Run):
@@ -52,9 +53,9 @@ class SteppedRun(Run):
         if self._schedule.steps:
             return self._schedule.steps
         if self.objective.at_minimum is None:
-            return _UNKNOWN_MINIMUM_STEPS
-        cost = self.objective.cost * (1 if self.method.has_alpha or self.objective.constant_curvature else 10)
-        return min(DEFAULT_LIMIT, max(1000, 10 ** math.ceil(math.log10(_DEFAULT_BUDGET / cost))))
+            endless = not (self.objective.has_minimum or self.method.has_alpha)
+            return _ENDLESS_SEARCH_STEPS if endless else _UNKNOWN_MINIMUM_STEPS
+        return min(DEFAULT_LIMIT, max(1000, 10 ** math.ceil(math.log10(_DEFAULT_BUDGET / self.step_cost))))
 
     def _given_alpha(self, given: StepSize) -> float:
         return given.resolve(self.unit_L) if given.over_L else given.value

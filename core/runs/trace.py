@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from condtui.core.text import count, plain
 COLUMNS = ("basis", "method", "step", "gap", "distance", "relative")
 # Added where a list of values gives several runs one basis and method.
 LIST_COLUMNS = ("alpha", "beta", "ridge", "batch_size", "schedule")
-_BUILT_IN_WEIGHT = re.compile(r"w_(intercept|t(\^\d+)?|[wh]\d+|x|y|hours|sleep)")
+_BUILT_IN_WEIGHTS = r"intercept|t|[wh]\d+|x|y|hours|sleep"
 
 
 def _least_steps(run: Run) -> int:
@@ -47,15 +47,26 @@ def header_of(runs: Sequence[Run]) -> list[str]:
     return [*COLUMNS, *(() if named_apart else LIST_COLUMNS), *weights]
 
 
-def may_replace(lines: Iterable[str], runs: Sequence[Run]) -> bool:
-    """Whether a file with these first lines is a trace to which nobody has added a column."""
+def may_replace(lines: Iterable[str], runs: Sequence[Run], columns: Collection[str] = ()) -> bool:
+    """Whether these lines are a trace to which nobody has added a column or a note.
+
+    A weight's name proves nothing, unless it is a built-in problem's, of these runs, or made from `columns`.
+    """
+    rows = csv.reader(lines)
     try:
-        header, *rows = list(csv.reader(lines)) or [list(COLUMNS)]
+        header = tuple(next(rows, COLUMNS))
+        own = (
+            len(COLUMNS + LIST_COLUMNS)
+            if header[len(COLUMNS) :][: len(LIST_COLUMNS)] == LIST_COLUMNS
+            else len(COLUMNS)
+        )
+        pattern = "|".join([_BUILT_IN_WEIGHTS, *(re.escape(plain(name)) for name in columns)])
+        weight = re.compile(rf"w_({pattern})(=.*|\^\d+)?")
+        weights = {name for name in header_of(runs) if name.startswith("w_")}
+        known = all(name in weights or weight.fullmatch(name) for name in header[own:])
+        return known and header[: len(COLUMNS)] == COLUMNS and all(len(row) == len(header) for row in rows)
     except csv.Error:
         return False
-    own = {*header_of(runs), *LIST_COLUMNS}
-    known = all(name in own or _BUILT_IN_WEIGHT.fullmatch(name) for name in header)
-    return known and tuple(header[: len(COLUMNS)]) == COLUMNS and all(len(row) <= len(header) for row in rows)
 
 
 def trace_text(runs: Sequence[Run], progress: Progress | None = None) -> Iterator[str]:

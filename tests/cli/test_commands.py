@@ -178,7 +178,7 @@ def test_a_trace_never_replaces_another_file(command, tmp_path):
     assert path.read_text() == "x,y\n1,2\n" and os.listdir(tmp_path) == ["data.csv"]
 
 
-@pytest.mark.parametrize("added", ["note", "w_norm", ""])
+@pytest.mark.parametrize("added", ["note", "w_norm", "alpha", ""])
 def test_a_trace_with_a_column_added_is_not_replaced(command, tmp_path, added):
     path = tmp_path / "trace.csv"
     command("run", "--max-steps", 3, "--trace", path)
@@ -187,6 +187,15 @@ def test_a_trace_with_a_column_added_is_not_replaced(command, tmp_path, added):
         mine := "\n".join([f"{header},{added}" if added else header, *(f"{row},7" for row in rows)])
     )
     assert command("run", "--trace", path).status == 2 and path.read_text() == mine
+
+
+def test_a_trace_replaces_one_of_other_features_but_not_one_with_a_note(command, tmp_path):
+    (data := tmp_path / "rows.csv").write_text("a,b,y\n1,5,2\n2,3,1\n4,4,7\n0,1,1\n")
+    words = "run", "--data", data, "--max-steps", 3, "--trace", (path := tmp_path / "trace.csv")
+    assert command(*words).status == command(*words, "--features", "a").status == 0
+    assert "w_b" not in path.read_text()
+    path.write_text(path.read_text() + "# my notes\n")
+    assert command(*words).status == 2
 
 
 def test_a_trace_never_replaces_its_own_data(command, tmp_path):

@@ -10,6 +10,7 @@ from pytest import approx
 
 import condtui
 from condtui.core import InputError, Status
+from condtui.core.explain.notes import notes
 
 CURVATURES = np.array([1.0, 4.0, 30.0])
 
@@ -116,3 +117,18 @@ def test_a_step_too_long_for_a_function_is_divergence():
 def test_importing_the_package_loads_nothing():
     code = "import sys, condtui; assert not {'numpy', 'textual', 'condtui.core'} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_run_that_finds_a_lower_valley_has_not_converged():
+    def two_wells(w):
+        return (w[0] ** 2 - 1) ** 2 + 0.3 * w[0], [4 * w[0] * (w[0] ** 2 - 1) + 0.3]
+
+    (run,) = condtui.race(two_wells, [1.5], method="heavy-ball", alpha=0.03, beta=0.9)
+    assert run.ending.status is Status.STALLED and "found a lower valley" in " ".join(notes(run))
+    assert run.weights(run.reached) == approx([-1.0356], abs=1e-4)
+
+
+def test_newton_goes_downhill_where_the_loss_is_all_but_straight():
+    (built_in,) = condtui.race(problem="logistic", basis="raw", method="newton", start="5,5,5")
+    (own,) = condtui.race(lambda w: (np.log(np.cosh(w)).sum(), np.tanh(w)), [30, 20], method="newton")
+    assert built_in.converged and own.converged

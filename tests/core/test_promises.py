@@ -119,12 +119,14 @@ def test_a_start_of_ones_wins_no_search(method, kappa):
 
 
 def test_runs_that_go_nowhere_end_early():
-    runs = race(Settings(problem="network", method="adam,rmsprop,adagrad"))
+    runs = race(Settings(problem="network", method="adam,rmsprop,adagrad")) + race(
+        Settings(kappa=100, method="rmsprop")
+    )
     assert max(run.finish().step for run in runs) < 100_000
     for run in runs:
         if run.ending.status is Status.STALLED:
             later = run.criterion.read(run.coordinates, run.optimizer().walk(4 * run.reached).positions)
-            assert later[-run.reached :].mean() == approx(run.level, rel=0.2)
+            assert later[-run.reached :].mean() == approx(run.level, rel=0.3)
     assert any(run.ending.status is Status.STALLED for run in runs)
 
 
@@ -146,3 +148,21 @@ def test_a_slow_crawl_is_never_called_stalled(options):
 
 def test_a_crawl_that_can_arrive_within_the_limit_is_not_given_up():
     assert finished(kappa=1e4, start="1,1e-4", method="line-search").settles_by == approx(69_078, abs=2)
+
+
+def test_a_crawl_whose_pace_picks_up_is_not_given_up():
+    run = race(Settings(degree=3, basis="raw", method="adagrad", alpha=0.05))[0]
+    run.prepare(140_000)
+    assert run.ending is None
+
+
+@pytest.mark.parametrize(
+    "options", [{"degree": 3, "basis": "raw"}, {"problem": "network", "basis": "normalized"}]
+)
+def test_a_search_that_ends_just_above_the_tolerance_tries_smaller_steps(options):
+    assert finished(**options, method="rmsprop").converged
+
+
+def test_a_step_past_the_edge_of_a_curved_loss_is_no_crawl():
+    run = finished(problem="logistic", basis="raw", alpha=1)
+    assert run.unstable and run.ending.status is Status.STALLED

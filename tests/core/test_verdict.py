@@ -95,7 +95,7 @@ def test_divergence_names_the_limit_and_the_way_back():
             {"kappa": 100, "method": "adam", "alpha": 1},
             "only passes through the tolerance at step 1, and settles at",
         ),
-        ({"degree": 4, "method": "rmsprop"}, "another α may do better"),
+        ({"kappa": 100, "method": "rmsprop"}, "another α may do better"),
         ({"ridge": 0.1}, "The ridge changes the answer: its RSS is 2.14"),
         ({"problem": "logistic", "points": 6}, "no minimum"),
         (

@@ -3,12 +3,12 @@
 import os
 import sys
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import click
 
 from condtui.core.errors import InputError
+from condtui.core.problems import read_table
 from condtui.core.runs import Run, labels, race, trace
 from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.commands.options import GroupedHelp, json_flag, loaded, with_options
@@ -46,7 +46,7 @@ def run(as_json: bool, trace_path: str | None, **options: object) -> None:
     if figure:
         figure = figure.for_runs(runs)
     if trace_file:
-        _check_replaceable(trace_file, runs)
+        _check_replaceable(trace_file, settings, runs)
     for each, label in zip(runs, labels(runs), strict=True):
         with progress_bar(label) as progress:
             for _ in each.finishing():
@@ -70,17 +70,19 @@ def run(as_json: bool, trace_path: str | None, **options: object) -> None:
         say("\n".join(as_table(settings, runs)))
 
 
-def _check_replaceable(path: Path, runs: Sequence[Run]) -> None:
+def _check_replaceable(path: Path, settings: Settings, runs: Sequence[Run]) -> None:
     """Only an earlier trace may be replaced: a slip of the hand must not cost someone their data."""
     if not path.is_file():
         return
+    table = read_table(settings) if settings.data else None
+    columns = [*table.features, *table.skipped, table.design.target] if table else []
     try:
         with path.open(encoding="utf-8", errors="replace", newline="") as file:
-            replaceable = trace.may_replace(islice(iter(lambda: file.readline(1_000_000), ""), 1000), runs)
+            replaceable = trace.may_replace(iter(lambda: file.readline(1_000_000), ""), runs, columns)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
     if not replaceable:
         raise InputError(
-            f"{path} exists and is not a trace, or has columns of its own. "
+            f"{path} exists and is not a trace of this data, or has been added to. "
             "Choose another name, or delete it first."
         )

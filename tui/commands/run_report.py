@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from condtui.core.explain.notes import notes
+from condtui.core.explain.notes import afterwards, notes
 from condtui.core.objectives.objective import Curvature
 from condtui.core.problems import remarks
 from condtui.core.runs import Run, labels
@@ -15,7 +15,11 @@ from condtui.tui.commands.output import aligned
 def as_document(settings: Settings, runs: Sequence[Run]) -> dict[str, object]:
     summary = {"problem": settings.problem, "stop": settings.stop, "tolerance": settings.tol}
     listed = [_run_document(run, label) for run, label in zip(runs, labels(runs), strict=True)]
-    return {**summary, "runs": listed, "notes": remarks(settings)}
+    return {**summary, "runs": listed, "notes": _remarks(settings, runs)}
+
+
+def _remarks(settings: Settings, runs: Sequence[Run]) -> list[str]:
+    return [*dict.fromkeys(filter(None, map(afterwards, runs))), *remarks(settings)]
 
 
 def _curvature(run: Run) -> Curvature | None:
@@ -122,7 +126,7 @@ def as_table(settings: Settings, runs: Sequence[Run]) -> list[str]:
     columns = _columns(runs)
     rows = [list(columns), *([cell(run) for cell in columns.values()] for run in runs)]
     noted = [f"{label}: {note}" for run, label in zip(runs, labels(runs), strict=True) for note in notes(run)]
-    below = noted + remarks(settings)
+    below = noted + _remarks(settings, runs)
     return [
         f"{settings.title} · {settings.rule_text}",
         "",
