@@ -48,6 +48,7 @@ class Window:
         self._clock = clock
         self._queries: deque[_Query] = deque()
         self._size: float = _LEAST_WINDOW
+        self.growing = True  # the link has not shown a limit of late
         self._sent = self._shown = 0
         self._queried = -math.inf
         self._answered_at: float | None = None
@@ -102,6 +103,7 @@ class Window:
         self._fastest, self._slowest = min(trip, self._fastest), max(trip, 0.9 * self._slowest)
         allowed = self._fastest + _QUEUE_SECONDS
         fitting = query.unproven * allowed / trip
+        self.growing = trip < _QUEUE_SECONDS / 2 or query.unproven < _LEAST_WINDOW / 4
         # A prompt answer to little output says nothing against a larger window.
         if fitting > self._size or trip > allowed:
             self._size = max(_LEAST_WINDOW, min(fitting, 4 * self._size, _MOST_WINDOW))

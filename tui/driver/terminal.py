@@ -10,6 +10,7 @@ import termios
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from threading import Event
 from time import monotonic, sleep
 from typing import Any
 
@@ -31,7 +32,7 @@ _ENDINGS = signal.SIGTERM, signal.SIGINT, signal.SIGQUIT, signal.SIGHUP
 _BORROWED = *_ENDINGS, signal.SIGTSTP, signal.SIGCONT, signal.SIGTTIN, signal.SIGTTOU, signal.SIGWINCH
 # The cursor's column after this tells whether characters of ambiguous width take one cell or two.
 _WIDTH_PROBE = "\x1b[H─"
-_RETRY_SECONDS = 0.02
+_RETRY_SECONDS, _GLANCE_SECONDS = 0.02, 0.003
 
 
 class _Output(io.StringIO):
@@ -57,6 +58,7 @@ class DiffingDriver(LinuxDriver):
         self._window, self._pace = Window(), Pace(rate, environment.over_ssh())
         self._always_paced = rate is not None or environment.in_multiplexer()
         self._answers: deque[tuple[float, int]] = deque()  # when each came, and its column
+        self._answered = Event()
         self._retry: asyncio.TimerHandle | None = None
         self._probing = not ascii
         self._drawing = self._synchronized = self._hung_up = self._expecting = False
@@ -82,12 +84,16 @@ class DiffingDriver(LinuxDriver):
 
     def flush(self) -> None:
         """Send as much of what differs as the link has room for, and come back for the rest."""
-        if not self._drawing or self._screen.up_to_date:
-            return
-        if (room := self._room()) > 0 and (escapes := self._screen.changes(room)):
+        while self._drawing and not self._screen.up_to_date:
+            if (room := self._room()) <= 0 or not (escapes := self._screen.changes(room)):
+                break
             if self._synchronized and len(escapes) > 1000:  # less arrives in one packet anyway
                 escapes = SYNC_START + escapes + SYNC_END
+            self._answered.clear()
             self._send(escapes + self._screen.caret)
+            # A near terminal answers at once, so the rest need not wait for the app's next idle moment.
+            if not self._screen.up_to_date and self._window.growing and self._answered.wait(_GLANCE_SECONDS):
+                self._take_answers()
         self._flush_after(_RETRY_SECONDS)
 
     def _flush_after(self, seconds: float) -> None:
@@ -95,7 +101,7 @@ class DiffingDriver(LinuxDriver):
             self._retry = None
             self.flush()
 
-        if not (self._retry or self._screen.up_to_date):
+        if self._drawing and not (self._retry or self._screen.up_to_date):
             self._retry = self._loop.call_later(seconds, retry)
 
     @property
@@ -125,6 +131,9 @@ class DiffingDriver(LinuxDriver):
                 self._screen.forget(*self._get_terminal_size())
             self._probing = False
         self._expecting = self._window.expecting
+
+    def _flush_on_answer(self) -> None:
+        self._take_answers()
         self.flush()
 
     def _resized(self, width: int, height: int) -> None:
@@ -161,7 +170,8 @@ class DiffingDriver(LinuxDriver):
             text, columns = mender.feed(data, monotonic(), self._expecting)
             if columns:
                 self._answers.extend((monotonic(), column) for column in columns)
-                self._loop.call_soon_threadsafe(self._take_answers)
+                self._answered.set()
+                self._loop.call_soon_threadsafe(self._flush_on_answer)
             for message in parser.messages(text):
                 self.process_message(message)
 
