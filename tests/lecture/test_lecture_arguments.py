@@ -399,7 +399,9 @@ def _(shown):
 def _(shown):
     plain, normalized, residual = (run.reading(END) for run in shown.runs)
     assert residual < 0.07 and 1.5 * residual < plain and normalized > 0.3
-    assert shown.runs[2].reading(40) < 0.1 < 0.5 < min(run.reading(40) for run in shown.runs[:2])
+    for seed in (6, 7):  # it is not one seed's luck
+        *stacks, residual = (run.reading(40) for run in race(shown.settings.change(seed=seed, max_steps=40)))
+        assert 3 * residual < min(stacks)
 
 
 @argues("To take home")
