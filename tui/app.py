@@ -27,7 +27,7 @@ from condtui.tui.widgets.slider import Slider
 
 
 def _theme(name: str, colours: str) -> Theme:
-    """Its colours are among the 256, so that they look the same where there are no more."""
+    """Its colours are chosen to stay readable when rounded to 256 or to 16."""
     ground, surface, panel, faint, muted, text, strong, accent, good, bad = colours.split()
     variables = {"text": text, "text-strong": strong, "text-muted": muted, "text-disabled": faint}
     variables |= {"footer-background": panel, "block-cursor-foreground": ground}
@@ -49,7 +49,7 @@ def _theme(name: str, colours: str) -> Theme:
 
 _THEMES = (
     _theme("dark", "#121212 #1c1c1c #262626 #585858 #9e9e9e #d0d0d0 #ffffff #87d7ff #5fd7af #ff875f"),
-    _theme("light", "#ffffff #eeeeee #e4e4e4 #a8a8a8 #626262 #262626 #000000 #005faf #00875f #d70000"),
+    _theme("light", "#ffffff #eeeeee #e4e4e4 #a8a8a8 #626262 #262626 #000000 #0050af #00875f #d70000"),
 )
 
 

@@ -64,7 +64,7 @@ async def test_help_explains_the_words_and_every_key():
     async with using((100, 100)) as user:
         await user.press("?")
         for word in ("raw", "standardized", "orthonormal", "tuned"):
-            assert re.search(rf"│ {word}  +\w", user.text)
+            assert re.search(rf"\n {word}  +\w", user.text)
         assert all(binding.tooltip in user.prose for binding in described(user.race))
         assert "best" not in user.text
         await user.press("?")

@@ -1,10 +1,9 @@
 """The loop that moves the playhead with time and asks for frames. With nothing to do, it sleeps."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from time import perf_counter
-from typing import Any
+from typing import Any, Protocol
 
 from textual.app import App
 
@@ -21,11 +20,18 @@ _LEAST_REST = 0.0005  # lets keys in
 _PAINTING = 0.002  # lets Textual paint one frame before the next is drawn
 
 
+class Viewer(Protocol):
+    async def show_frame(self, frame: Frame) -> None: ...
+
+    def show_wait(self, seconds: float) -> None: ...
+
+    def let_go(self) -> None:
+        """The runs are at work, and must not be read until the next frame."""
+
+
 class FrameClock:
-    def __init__(
-        self, session: Session, show: Callable[[Frame], Awaitable[None]], show_wait: Callable[[float], None]
-    ) -> None:
-        self._session, self._show, self._show_wait = session, show, show_wait
+    def __init__(self, session: Session, viewer: Viewer) -> None:
+        self._session, self._viewer = session, viewer
         self._woken, self._current = asyncio.Event(), asyncio.Event()
         self._drawn_at = self._next_frame = 0.0
         self.idle = False  # all is worked out and drawn, and nothing is playing
@@ -61,10 +67,11 @@ class FrameClock:
     async def _tick(self, app: App[Any], started: float) -> None:
         session, before = self._session, self._session.frame
         while not session.advance(0 if session.working else _PATIENCE):
+            self._viewer.let_go()
             if perf_counter() > max(started + _NOTICEABLE, self._drawn_at + _CHORE_GAP):
                 self._drawn_at = perf_counter()
                 self._current.clear()
-                self._show_wait(self._drawn_at - started)
+                self._viewer.show_wait(self._drawn_at - started)
             await asyncio.sleep(0.005 if session.working else _LEAST_REST)
             if not app.is_running:
                 return
@@ -81,7 +88,7 @@ class FrameClock:
             if not self._woken.is_set():
                 self._current.set()
             session.studies.begin_frame()
-            await self._show(frame)
+            await self._viewer.show_frame(frame)
 
     async def _rest(self, started: float) -> None:
         session, head = self._session, self._session.playhead

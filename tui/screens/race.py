@@ -57,7 +57,7 @@ class RaceScreen(Screen[None]):
         super().__init__()
         self.session = session
         self.controls_called = False  # by a key, where they would be tucked away
-        self.clock = FrameClock(session, self._show_frame, self._show_wait)
+        self.clock = FrameClock(session, self)
         self._facts = RunFacts()
         self._home: Widget | None = None
         self._alpha_called = False
@@ -126,7 +126,7 @@ class RaceScreen(Screen[None]):
 
     # Frames
 
-    async def _show_frame(self, frame: Frame) -> None:
+    async def show_frame(self, frame: Frame) -> None:
         for text, failed in self.session.take_notices():
             tell(self, text, failed)
             await self.update_layout()
@@ -138,7 +138,10 @@ class RaceScreen(Screen[None]):
             if self.focused is self._home:  # a control that needs the runs may have come before it
                 self._focus_home()
 
-    def _show_wait(self, seconds: float) -> None:
+    def let_go(self) -> None:
+        self.stage.show(None)
+
+    def show_wait(self, seconds: float) -> None:
         self.status.show(self.session, seconds)
         if self.session.behind:
             self.commentary.show_wait()

@@ -80,7 +80,7 @@ class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
 
     def fold_for(self, height: int) -> None:
         """Leave open only what a screen this tall has room for."""
-        self.folds["methods"].collapsed, self.folds["options"].collapsed = height < 44, height < 54
+        self.folds["methods"].collapsed, self.folds["options"].collapsed = height < 44, height < 62
 
     def first_in(self, section: str) -> Widget | None:
         """Where the focus goes: for the main controls, to their first slider."""

@@ -99,9 +99,9 @@ class Counts(Readout):
         used = [self.measure(*(span.text for span in line)) for line in lines]
         for line, width in zip(lines, used, strict=True):
             line.append(Span(" " * (max(used) - width)))
-        columns = _columns(frame, entries)
+        columns, gap = _columns(frame, entries), 2 + self.width // 150
         widths = {
-            heading: 2 + max(self.measure(heading), *(self.measure(cell.text) for cell in cells))
+            heading: gap + max(self.measure(heading), *(self.measure(cell.text) for cell in cells))
             for heading, cells, _ in columns
         }
         room = self.width - max(used)

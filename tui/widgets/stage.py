@@ -31,6 +31,7 @@ class Stage(Vertical):
             await self.remove_children()
             await self.mount_all(strips)
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame | None) -> None:
+        """None leaves the pictures as they are, but keeps a resize from drawing them again."""
         for pane in self.panes.values():
             pane.show(frame)
