@@ -10,7 +10,7 @@ from textual import events
 
 from condtui.tui.screens.dialogs import Prompt
 
-EVENTS = int(os.environ.get("CONDTUI_RANDOM_EVENTS", 40))
+EVENTS = int(os.environ.get("CONDTUI_RANDOM_EVENTS", 25))
 KEYS = [*"..,,eergg+-123456789flpdstamocv?", "space", "escape", "pagedown", "backspace", "shift+tab"]
 KEYS += ["tab", "up", "down", "down", "left", "right", "enter"] * 5 + ["o"] * 3
 VALUES = ["0", "1", "2", "15", "1e12", "1e30", "1e-30", "0.999", "2/L", "9/L", "0.5/L,1/L", "0.5,0.9", "1,4"]

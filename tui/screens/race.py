@@ -39,7 +39,7 @@ _ROOMY, _SMALLEST = (110, 32), (72, 20)
 _WIDE_VIEWS = ("valley", "fit", "error")  # with little room, they take that of the controls
 
 
-class RaceScreen(Screen[None]):
+class RaceScreen(Screen[None], inherit_bindings=False):
     """An action only changes the session. `update_layout` follows every one, and then a frame is drawn."""
 
     AUTO_FOCUS = ""

@@ -73,17 +73,19 @@ class Counts(Readout):
     def _list(self, frame: Frame) -> list[Line]:
         """In as many columns as fit."""
         cells = {entry: [*_name(frame, entry), Span(" "), *_count(frame, entry)] for entry in frame.entries}
-        sizes = [self.measure(*(span.text for span in cell)) + 1 for cell in cells.values()]
-        indent = len(heading := "steps ")
+        sizes = [self.measure(*(span.text for span in cell)) for cell in cells.values()]
+        indent = len(heading := "steps")
         for across in range(min(len(sizes), 6), 0, -1):
             widths = [max(sizes[column::across]) for column in range(across)]
-            if indent + sum(widths) <= self.width + 1:
+            if (spare := self.width - indent - sum(widths)) >= 0:
+                gap = int(spare > across)
+                indent, widths = indent + gap, [width + gap for width in widths]
                 break
         entries = self._page(frame, across * self.most_rows)
         hidden = len(cells) - len(entries)
         lines = [[Span(" " * indent)] for _ in range(ceil(len(entries) / across))]
         lines[-1] = [Span((f"+{hidden}" if hidden else "").ljust(indent), Role.MUTED)]
-        lines[0] = [Span(heading, Role.MUTED)]
+        lines[0] = [Span(heading.ljust(indent), Role.MUTED)]
         self._places = []
         for index, entry in enumerate(entries):
             y, column = divmod(index, across)
