@@ -96,9 +96,9 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
             super().draw(frame)
         self._show_words(frame if current else None)
 
-    def _show_wait(self, seconds: float) -> None:
+    def show_wait(self, seconds: float) -> None:
         """A scene whose runs are slow to start shows its words without them."""
-        super()._show_wait(seconds)
+        super().show_wait(seconds)
         if self.session.behind and not self.presenter.strayed:
             self.stage.visible = False
             self._show_words(None)
