@@ -1,9 +1,11 @@
 """Causes and exact dependencies in words. Names are made safe for a terminal."""
 
+import math
+
 from condtui.core.diagnosis.causes import Cause, Collinearity, Group, Offset, Scale, Spread
 from condtui.core.diagnosis.dependencies import Dependency
 from condtui.core.names import joined, listed, shortened
-from condtui.core.text import counted, fraction, number, plain
+from condtui.core.text import counted, number, plain
 
 _MOST_TERMS = 5
 
@@ -39,8 +41,9 @@ def _beside(spread: Spread | None, first: Spread, measure: str) -> str:
 
 def _moving_together(groups: list[Group]) -> str:
     first, *others = groups
-    explained = fraction(1 - max(first.unexplained, 1e-15))
-    text = f"{_members(first)} move together (R² {explained})."
+    unexplained = max(first.unexplained, 1e-14)
+    explained = number(1 - unexplained, 1 + math.ceil(-math.log10(unexplained)))
+    text = f"{_members(first)} move together (R²={explained})."
     if others:
         text += f" Separately, so do {_members(others[0])}"
         text += f", and {counted(len(others) - 1, 'more group')}." if others[1:] else "."

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from condtui.core.objectives.objective import Objective
-from condtui.core.runs import END, Recipe, Run, start
+from condtui.core.runs import Recipe, Run, Status, start
 from condtui.core.text import count
 
 NEAR = 0.01  # of the best loss
@@ -70,5 +70,6 @@ def _counted(run: Run, to_step: Recipe) -> StepCount:
     if foreseen > 2 * affordable:
         return StepCount(foreseen, True)
     trial = start(replace(to_step, max_steps=affordable))
-    trial.prepare(END)
+    if trial.finish().status in (Status.STALLED, Status.DIVERGED):  # as a large rate may, far out
+        return StepCount(None)
     return StepCount(trial.settles_by) if trial.converged else StepCount(max(foreseen, trial.reached), True)

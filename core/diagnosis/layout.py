@@ -95,4 +95,4 @@ def _table(table: Tabulation) -> str:
     bold = ' style="font-weight:bold"'
     rows = [row(cells, "td", bold if at == table.marked else "") for at, cells in enumerate(table.rows)]
     head = f"<thead>{row(table.header, 'th')}</thead>"
-    return f'<table style="margin:.8em 0">{head}<tbody>{"".join(rows)}</tbody></table>'
+    return f'<table style="margin:.8em 0;font-size:inherit">{head}<tbody>{"".join(rows)}</tbody></table>'

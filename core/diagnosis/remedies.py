@@ -262,8 +262,13 @@ class Remedies:
     def _simplest(self) -> Remedy:
         """The first rescaling on which standardizing would not improve much."""
         *simpler, standardized = self.rescalings
-        enough = max(_QUICK, MUCH * standardized.steps.size)
-        return next((each for each in simpler if each.steps.size <= enough and not each.crawls), standardized)
+        for each in simpler:
+            near_enough = each.steps.steps is not None and each.steps.steps <= max(
+                _QUICK, MUCH * standardized.steps.size
+            )
+            if near_enough and (standardized.crawls or not each.crawls):
+                return each
+        return standardized
 
     def _spares_the_fit(self, reduced: Remedy) -> bool:
         """By Akaike's criterion, a column that gains less than this only fits noise."""

@@ -22,11 +22,13 @@ def _verb(remedy: Remedy) -> str:
 
 
 def instruction(remedy: Remedy, ongoing: bool = False) -> str:
-    """What to do: "drop a, and standardize" or, to follow "try", "dropping a, and standardizing"."""
+    """What to do: "drop a and standardize" or, to follow "try", "dropping a and standardizing"."""
     drop, add, verb = "drop", "add", _verb(remedy)
     if ongoing:
         drop, add, verb = "dropping", "adding", verb.removesuffix("e") + "ing"
-    text = f"{drop} {listed(remedy.dropped, 3)}, and {verb}" if remedy.dropped else f"{verb} the columns"
+    text = f"{verb} the columns"
+    if remedy.dropped:
+        text = f"{drop} {listed(remedy.dropped, 3)}{',' if remedy.dropped[1:] else ''} and {verb}"
     if remedy.basis == "ridge":
         default = " (scikit-learn's default)" if remedy.fit.classes else ""
         text += f" and {add} a ridge of {exact(remedy.recipe.ridge)}{default}"
@@ -36,8 +38,10 @@ def instruction(remedy: Remedy, ongoing: bool = False) -> str:
 def cost(remedy: Remedy) -> str:
     """What it does to the fit on the rows at hand."""
     rise, misfit = remedy.cost, "log loss" if remedy.fit.classes else "RSS"
+    if rise is None:  # the fit as asked for is perfect, or has no minimum
+        return f"leaves the {misfit} at {number(remedy.misfit or 0, 3)}"
     if not rise:
-        return "changes the fit" if rise is None else f"leaves the {misfit} as it is"
+        return f"leaves the {misfit} as it is"
     if rise >= 10:
         return f"multiplies the {misfit} by {number(1 + rise, 2)}"
     return f"{'raises' if rise > 0 else 'lowers'} the {misfit} by {percentage(abs(rise))}"

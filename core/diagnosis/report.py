@@ -11,7 +11,7 @@ from condtui.core.text import number
 
 _SCREEN_LINES = 23  # which leaves one for the prompt
 _MORE_OF_THE_COMMAND = "--code sklearn, torch or numpy; --remedies; --coefficients; --json"
-_MORE_OF_THE_RESULT = ".code('sklearn'), .text(remedies=True, coefficients=True), .to_dict()"
+_MORE_OF_THE_RESULT = "print .code('sklearn') or .text(remedies=True, coefficients=True)"
 
 
 def sections(found: Findings, remedies: bool, coefficients: bool) -> list[Section]:
@@ -88,7 +88,7 @@ def _row(found: Findings, remedy: Remedy, name: str) -> list[str]:
 
 def _all_remedies(found: Findings) -> Section:
     notes = [
-        f"To {instruction(each)} {cost(each)}."
+        f"{sentences.capitalized(instruction(each, ongoing=True))} {cost(each)}."
         for each in found.remedies
         if each.method == "gd" and (each.cost or each.basis in ("reduced", "ridge"))
     ]

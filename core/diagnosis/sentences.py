@@ -36,7 +36,7 @@ def model(found: Findings) -> str:
 
 
 def leak(found: Findings) -> str | None:
-    exclude = "exclude" if from_python(found) else "--exclude"
+    exclude = "exclude=" if from_python(found) else "--exclude"
     if found.target_equation:
         return (
             f"The features give the target exactly: {equation(found.target_equation)}. "
@@ -55,14 +55,15 @@ def outlook(found: Findings) -> str:
         return "Some classes are separable: with no minimum, weights grow for ever."
     at = "" if descent is found.as_it_is else f" at your rate of {descent.recipe.alpha}"
     text = f"Gradient descent {verdict}{at}"
-    if verdict == "diverges" and found.table.classes:
-        return f"{text}: it overshoots the minimum, and never settles."
+    stable = f"Rates up to {exact(rounded_down(found.max_stable_alpha * (1 - 1e-9), 3))} are stable."
+    if verdict == "diverges":
+        return f"{text}{', swinging for ever' if found.table.classes else ''}. {stable}"
+    if verdict == "stalls" and not descent.alpha:
+        return f"{text}: it never moves."
     if verdict == "stalls" and noise and noise.hovers:
         return f"{text}: noise holds the loss {percentage(noise.hovers)} above the best."
-    if verdict == "stalls" and noise and descent.alpha:
-        return f"{text}, or diverges: that is past the rates that are sure to be stable."
     if verdict == "stalls":
-        return f"{text}: {'that is the very edge of stability' if descent.alpha else 'it never moves'}."
+        return f"{text}, {'or diverges' if noise else 'on the very edge'}. {stable}"
     if verdict == "converges" and noise:
         return f"{text} on average, and hovers within 1% of the best loss."
     return f"{text}."
@@ -92,25 +93,36 @@ def too_wide(found: Findings) -> str:
     return f"With {coefficients} for {rows}, any target is fitted exactly, noise and all."
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the case of users' names alone."""
+    return text[0].upper() + text[1:]
+
+
 def fix(found: Findings) -> str:
-    best, options = found.recommended, found.options
-    if best.basis == "raw":
-        fine = found.verdict == "converges"
-        parts = ["None is needed." if fine else "Leave the columns as they are, and see to the rate."]
+    best, fine = found.recommended, found.verdict == "converges" and not found.options.wide
+    if best.basis != "raw":
+        lead = "None is needed, but it is better to " if fine else ""
+        parts = [f"{capitalized(lead + instruction(best))}.", _effect(found)]
+    elif fine:
+        parts = ["None is needed."]
     else:
-        text = instruction(best)
-        if found.verdict == "converges" and not options.wide:
-            text = f"none is needed, but it is better to {text}"
-        parts = [f"{text[0].upper()}{text[1:]}.", _effect(found)]
-    raw = options.columns("raw")
-    if found.asked.degree > 1 and found.design.intercept and raw.preconditioned.kappa > _POWERS_LOST:
+        parts = ["Rescaling would not help." if best.crawls else "Keep the columns, and see to the rate."]
+    powers = found.asked.degree > 1 and found.design.intercept
+    if powers and found.options.columns("raw").preconditioned.kappa > _POWERS_LOST:
         parts.append("But first subtract each feature's mean: floats cannot tell these raw powers apart.")
-    if best.crawls:
-        solver = "L-BFGS or Newton" if best.fit.classes else "a direct solver"
-        parts.append(f"Descent still crawls, so use {solver}{', or momentum' if options.follow_up else ''}.")
-    elif best.basis == "orthonormal":
-        parts.append("Better still, use a direct solver such as lstsq, which is no more work.")
-    return " ".join(filter(None, parts))
+    return " ".join(filter(None, [*parts, _solver(found)]))
+
+
+def _solver(found: Findings) -> str:
+    """Where gradient descent is not the honest fix."""
+    best = found.recommended
+    if best.basis == "orthonormal":
+        return "Better still, use a direct solver such as lstsq, which is no more work."
+    if not best.crawls:
+        return ""
+    solver = "L-BFGS or Newton" if best.fit.classes else "a direct solver"
+    lead = "Use" if best.basis == "raw" else "Descent still crawls, so use"
+    return f"{lead} {solver}{', or momentum' if found.options.follow_up else ''}."
 
 
 def _effect(found: Findings) -> str:
@@ -120,11 +132,13 @@ def _effect(found: Findings) -> str:
         return ""
     if found.ridge:
         return f"Under a ridge, that is another model{f': it {cost(best)}' if best.cost else ''}."
-    if best.basis == "ridge" and best.cost is None:
-        return ""
-    if best.basis == "ridge" and not best.fit.classes:
+    if best.basis == "ridge" and best.cost and not best.fit.classes:
         return f"That {cost(best)}, but should predict new rows better."
-    return f"That {cost(best)}." if best.cost else "With no penalty, the fit stays the same."
+    return (
+        f"That {cost(best)}."
+        if best.cost or best.basis == "ridge"
+        else "With no penalty, the fit stays the same."
+    )
 
 
 def rate(found: Findings) -> str:
@@ -133,9 +147,6 @@ def rate(found: Findings) -> str:
     batch = f"batches of {count(found.batch_size)}" if found.batch_size else "the full batch"
     after = "" if best.basis == "raw" else " after the fix"
     parts = [f"Use {exact(best.alpha)}{after}, for the {loss} loss on {batch}."]
-    if found.verdict in ("diverges", "stalls") and found.descent is not found.as_it_is:
-        limit = exact(rounded_down(found.max_stable_alpha * (1 - 1e-9), 3))
-        parts.append(f"As the table is, rates up to {limit} are stable.")
     if (noise := found.noise_after) and noise.hovers and noise.hovers > NEAR:
         parts.append(
             f"The loss then hovers {percentage(noise.hovers)} above the best: decay the rate, "
@@ -149,7 +160,7 @@ def forced_down(found: Findings) -> str | None:
     if not (rows := found.outlying_rows):
         return None
     first, one = rows[0], len(rows) == 1
-    which = f"{'Row' if one else 'Rows'} {joined([count(each.row) for each in rows])}"
+    which = f"{'Row' if one else 'Rows'} {joined([str(each.row) for each in rows])}"
     size = "deviations from its mean" if found.design.intercept else "times its usual size"
     return (
         f"{which} {'forces' if one else 'force'} it down: in {'it' if one else 'the first'}, "

@@ -87,7 +87,7 @@ def test_a_ridge_is_offered_for_collinearity_with_what_it_costs():
     Z = (X - X.mean(0)) / X.std(0)
     rss = np.sum((Ridge(alpha=60 * remedy.recipe.ridge).fit(Z, Y).predict(Z) - Y) ** 2)
     assert remedy.rss_increase == pytest.approx(rss / found.rss - 1) and not remedy.crawls
-    assert f"add a ridge of {remedy.recipe.ridge} raises the RSS by" in words(found, remedies=True)
+    assert f"adding a ridge of {remedy.recipe.ridge} raises the RSS by" in words(found, remedies=True)
 
 
 def test_no_ridge_is_advised_for_classes_that_a_flat_direction_tells_apart():
@@ -95,6 +95,7 @@ def test_no_ridge_is_advised_for_classes_that_a_flat_direction_tells_apart():
     found = condtui.diagnose(X, y)
     assert (found.recommended.basis, found.recommended.cost) == ("standardized", 0)
     assert "use L-BFGS or Newton" in words(found) and found.options.penalized.cost > 0.5
+    assert "Rescaling would not help. Use L-BFGS" in words(condtui.diagnose((X - X.mean(0)) / X.std(0), y))
 
 
 @pytest.mark.parametrize("classes", [False, True])

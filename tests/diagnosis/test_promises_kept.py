@@ -137,7 +137,7 @@ def test_every_printed_rate_behaves_as_shown_when_typed(seed):
     options = {} if classes else {"loss": ("half-mse", "mse", "sse")[seed % 3]}
     found = condtui.diagnose(X, y, alpha="1e4/L", **options)
     assert found.verdict == "diverges"
-    limit = re.search(r"rates up to (\S+) are stable", words(found))[1]
+    limit = re.search(r"Rates up to (\S+) are stable", words(found))[1]
     assert condtui.diagnose(X, y, alpha=limit, **options).verdict in ("crawls", "converges")
     counts, rate = re.search(r"as it is (\S+ \S+) (\S+)", words(found).replace("too many", "many")).groups()
     again = words(condtui.diagnose(X, y, alpha=rate, **options)).replace("too many", "many")

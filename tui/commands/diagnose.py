@@ -7,6 +7,7 @@ import click
 from condtui.core.diagnosis.code.program import LIBRARIES
 from condtui.core.diagnosis.result import OPTION_KEYS
 from condtui.core.diagnosis.result import diagnose as diagnosis_of
+from condtui.core.options import Option
 from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.alphabet import unicode_output
 from condtui.tui.commands.options import GroupedHelp, json_flag, with_options
@@ -20,27 +21,27 @@ Examples:
   condtui diagnose features.parquet --target y --check
 """
 
-_SCRIPT = "Your training script"
-# These take one value here, and ask about a script rather than set up a race.
+_TABLE, _SCRIPT = "Your table", "Your training script"
+# These ask about one script here, where elsewhere they set up a race.
 _REWORDED = {
-    "alpha": ("RATE", "Your learning rate, to be judged. Default: the safe one, 1/L."),
-    "ridge": ("λ", "Your penalty: λ/2 times each squared weight, but the intercept's (0)."),
-    "batch_size": ("B", "Rows a step, or all (default)."),
-    "loss": ("SCALE", "half-mse (default), mse or sse."),
-    "stop": ("RULE", "What the verdict counts to: weights (default), loss or distance."),
-    "tol": ("TOL", "How nearly right the weights must be (1e-6)."),
+    "degree": ("N", "Fit the powers 1 to N of each feature (1).", _TABLE),
+    "alpha": ("RATE", "Your learning rate, to be judged. Default: the safe one.", _SCRIPT),
+    "ridge": ("λ", "Your penalty: λ/2 times each squared weight, but the intercept's (0).", _SCRIPT),
+    "batch_size": ("B", "Rows a step, or all (default).", _SCRIPT),
+    "loss": ("SCALE", "half-mse (default), mse or sse.", _SCRIPT),
+    "stop": ("RULE", "What the verdict counts to: weights (default), loss or distance.", _SCRIPT),
+    "tol": ("TOL", "How nearly right the weights must be (1e-6).", _SCRIPT),
 }
-_OPTIONS = [
-    replace(OPTIONS[key], metavar=_REWORDED[key][0], help=_REWORDED[key][1], group=_SCRIPT)
-    if key in _REWORDED
-    else replace(OPTIONS[key], group="Your table")
-    for key in OPTION_KEYS
-]
+
+
+def _option(key: str) -> Option:
+    metavar, help, group = _REWORDED.get(key, (OPTIONS[key].metavar, OPTIONS[key].help, _TABLE))
+    return replace(OPTIONS[key], metavar=metavar, help=help, group=group)
 
 
 @click.command(cls=GroupedHelp, epilog=EXAMPLES)
 @click.argument("file")
-@with_options(_OPTIONS)
+@with_options(map(_option, OPTION_KEYS))
 @click.option(
     "--code",
     "library",
