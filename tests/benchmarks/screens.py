@@ -42,13 +42,16 @@ def summary(cost):
     return "{} / {} B / {} fps".format(*cells(cost))
 
 
-def first_chart(words, mark):
-    def once():
-        with Metered(words, emulate=False) as app:
-            app.await_bytes(mark)
+def first_charts(apps):
+    """The median seconds until each app's chart is up. They take turns, so that a busy spell slows all."""
+
+    def once(name):
+        with Metered(apps[name], emulate=False) as app:
+            app.await_bytes(AXIS_MARKS[name])
             return time.perf_counter() - app.started
 
-    return statistics.median(once() for _ in range(7))
+    rounds = [{name: once(name) for name in apps} for _ in range(9)]
+    return {name: statistics.median(times[name] for times in rounds) for name in apps}
 
 
 def key_to_effect(words, size, presses, wait):
@@ -74,11 +77,11 @@ def against_peers(pythons, folder):
     )
     apps = {"condtui": [*OURS, "--play"]}
     apps |= {name: [python, HERE / "peer_chart.py", name, curves] for name, python in pythons.items()}
-    measured = {}
+    measured, starts = {}, first_charts(apps | {"condtui": CONDTUI})
     for name, words in apps.items():
         ours = name == "condtui"
         measured[name] = playing(words, seconds=6) | {
-            "start": first_chart(CONDTUI if ours else words, AXIS_MARKS[name]),
+            "start": starts[name],
             "key": key_to_effect(words, (120, 40), *((6, 1) if ours else (1, 1))),
         }
     rows = [[name, *cells(m), f"{m['start']:.2f} s", f"{m['key']:.2f} s"] for name, m in measured.items()]
@@ -131,10 +134,10 @@ def each_view():
 
 def slow_link():
     cases = {
-        "loss, κ = 1e9 at 1e8 steps a second": "--kappa 1e9 --speed 1e8",
+        "loss, κ = 1e9 at 1e8 steps a second": "--kappa 1e9 --speed 1e8 --linear-steps",
         "fit, at 60 steps a second": "--view fit",
         "minibatches in the valley": f"{MINIBATCH} --view valley",
-        "a network, as fast as it trains": f"{NETWORK} --tol 0 --max-steps 1e6 --speed 1e9",
+        "a network, as fast as it trains": f"{NETWORK} --tol 0 --max-steps 1e6 --speed 1e9 --linear-steps",
     }
     rows = [
         [name, *(f"{key_to_effect([*OURS, '--play', *words.split()], size, 3, 0.6):.2f} s" for size in SIZES)]
@@ -152,7 +155,9 @@ def long_runs():
     for name, (words, far) in cases.items():
         costs = []
         for step in (1000, far):
-            with Metered([*OURS, *words.split(), "--max-steps", "1e8", "--step", str(step)]) as app:
+            with Metered(
+                [*OURS, *words.split(), "--linear-steps", "--max-steps", "1e8", "--step", str(step)]
+            ) as app:
                 app.wait_until(lambda: f"step {step}  paused" in app.text, 300)  # noqa: B023
                 app.emulate = False
                 app.send(" ")

@@ -25,6 +25,14 @@ def shell():
     return Terminal(["bash", "--norc", "-i"], env={"PS1": "prompt> ", "HISTFILE": ""})
 
 
+def use_and_quit(terminal):
+    terminal.wait_for("ready", "q quit")
+    terminal.send("a")
+    terminal.wait_for("a>")
+    terminal.send("q")
+    terminal.wait_until(lambda: terminal.output.endswith(b"prompt> "))
+
+
 def suspend(terminal):
     seen = len(terminal.output)
     terminal.send("\x1a")
@@ -97,11 +105,7 @@ def test_suspend_and_resume(wrapper):
         terminal.wait_for("ready", "q quit")
         suspend(terminal)
         terminal.send("bg; wait; fg\r")  # in the background it stops again, which ends the wait
-        terminal.wait_for("ready", "q quit")
-        terminal.send("a")
-        terminal.wait_for("a>")
-        terminal.send("q")
-        terminal.wait_until(lambda: terminal.output.endswith(b"prompt> "))
+        use_and_quit(terminal)
 
 
 def test_a_stop_from_elsewhere_is_repainted():
@@ -112,11 +116,7 @@ def test_a_stop_from_elsewhere_is_repainted():
         terminal.wait_until(lambda: b"Stopped" in terminal.output)
         terminal.screen.reset()
         terminal.send("fg\r")
-        terminal.wait_for("ready", "q quit")
-        terminal.send("a")
-        terminal.wait_for("<a>")
-        terminal.send("q")
-        terminal.wait_until(lambda: terminal.output.endswith(b"prompt> "))
+        use_and_quit(terminal)
 
 
 def test_a_suspended_app_can_be_killed():

@@ -94,7 +94,7 @@ def test_only_the_cells_that_differ_are_sent():
 def test_a_small_change_goes_first_and_a_large_one_is_not_starved():
     shadow, sent = shadow_screen(), []
     shadow.draw(escapes(0, 0, [("x" * 32, "")]))
-    for turn in range(40):
+    for turn in range(700):
         shadow.draw(escapes(0, 3, [("ab"[turn % 2], "")]))
         sent.append(shadow.changes(1))
     assert sent[0].endswith("a") and "x" * 32 in "".join(sent)

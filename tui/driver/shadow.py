@@ -11,6 +11,7 @@ from condtui.tui.driver.cells import Cell, CellReader, Pen, blank
 MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 
 _PIECE = 32  # cells, which take at most 1.3 kB
+_HEAD_START = 20  # turns that a row must wait for its claim to double
 _EMPTY = blank(Pen())
 _UNKNOWN: Cell = ("unknown", Pen(), 1)
 
@@ -84,7 +85,7 @@ class ShadowScreen:
         waiting = self._waiting = {y: self._waiting[y] + 1 for y in rows}
         # What a key does to a label must not wait behind a whole picture, so small changes go first. A
         # row's claim grows as it waits, so that none waits for ever.
-        for y in sorted(rows, key=lambda y: len(rows[y]) / waiting[y]):
+        for y in sorted(rows, key=lambda y: len(rows[y]) / (_HEAD_START + waiting[y])):
             for first in range(0, len(rows[y]), _PIECE):
                 if first + _PIECE >= len(rows[y]):
                     del waiting[y]
