@@ -5,7 +5,6 @@ from typing import ClassVar
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
 from textual.widgets import Footer
 
 from condtui.tui.lecture.notes import NotesTerminal
@@ -18,7 +17,7 @@ from condtui.tui.views.views import Arrangement, panes_in
 from condtui.tui.widgets.commentary import Commentary
 from condtui.tui.widgets.controls import Controls
 from condtui.tui.widgets.counts import Counts
-from condtui.tui.widgets.stage import Stage
+from condtui.tui.widgets.stage import Row, Stage
 from condtui.tui.widgets.status_bar import StatusBar
 from condtui.tui.widgets.view_tabs import ViewTabs
 
@@ -54,12 +53,14 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
     def __init__(self, presenter: Presenter, notes: NotesTerminal | None = None) -> None:
         super().__init__(presenter.session)
         self.presenter, self._notes = presenter, notes
+        self._offered = presenter.upcoming
 
     def compose(self) -> ComposeResult:
-        yield StatusBar()
+        self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
         yield ViewTabs()
+        yield StatusBar()
         yield Story()
-        with Horizontal(id="main"):
+        with Row(id="main"):
             yield Controls()
             yield Stage()
         yield Counts()
@@ -81,7 +82,9 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         self.commentary.display = self.session.display.details
         wants_counts = presenter.scene.digits is None and "proof" not in panes_in(rows)
         self.counts.display = wants_counts or self.session.display.details
-        self.refresh_bindings()
+        if self._offered != presenter.upcoming:  # this rebuilds the footer
+            self._offered = presenter.upcoming
+            self.refresh_bindings()
         await super().update_layout()
         if not self.controls.display:
             self.set_focus(None)  # the map would take the clicker's arrows
