@@ -143,7 +143,7 @@ class DelimitedText:
             quotechar=self.origin.quote,
             na_values={at: MISSING if at in as_text else gaps for at in range(width + 1)} if apart else gaps,
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace=aligned or " " in bare,  # which costs a fifth of the time
             skip_blank_lines=False,
             low_memory=False,
         )

@@ -96,7 +96,7 @@ class GridRows:
     def _data(self, frame: pd.DataFrame) -> tuple[Floats, Ints]:
         """The used columns of the rows that are data, and the numbers of those rows."""
         values, unread = self._readers.read(frame)
-        numbers = values[:, self._numeric]
+        numbers = values if len(self._numeric) == values.shape[1] else values[:, self._numeric]
         rows, data = frame.index.to_numpy(), np.ones(len(frame), bool)
         # A row that is not data has a word where a number should be, or no number at all.
         doubtful = unread.any(axis=1) | np.isnan(numbers).all(axis=1) if self._numeric else self._odd(frame)

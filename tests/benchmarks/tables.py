@@ -23,7 +23,7 @@ ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "OPE
 PEER = """
 import sys, pandas as pd, statsmodels.api as sm
 path = sys.argv[1]
-read = pd.read_excel if path.endswith("xlsx") else pd.read_csv
+read = (lambda file: pd.read_excel(file, engine="openpyxl")) if path.endswith("xlsx") else pd.read_csv
 table = read(sys.stdin.buffer if path == "-" else path)
 y = table.pop("y")
 if path.endswith("text.csv"):
