@@ -38,6 +38,7 @@ p { margin: .25em 0; white-space: pre-line; }
 .blank { height: 1.8em; border-bottom: 1px dotted #8a8a8a; }
 figure { margin: .3em 0; }
 figure svg { display: block; width: 100%; height: auto; }
+figure text { white-space: pre; }
 figcaption { font-size: .75em; }
 code, pre { font-family: ui-monospace, "DejaVu Sans Mono", monospace; }
 dl { display: flex; gap: 1.4em; margin: 0; text-align: center; overflow-wrap: normal; }
