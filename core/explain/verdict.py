@@ -166,12 +166,21 @@ def _caveat(run: Run, step: int, changes: Sequence[Change]) -> str:
     return notes.weak_search(run) or ""
 
 
+def _expected_steps(run: Run) -> int | None:
+    """None for a run that will not settle. One still under way is taken at its forecast, if it has one."""
+    if run.converged or (run.ending and not run.closed_form):
+        return run.settles_by
+    if run.closed_form or run.recipe.batch_size:
+        return run.settling_forecast
+    return max(run.reached, run.settling_forecast or 0)
+
+
 def _advice(run: Run, changes: Sequence[Change] | None) -> str:
+    if not run.objective.has_minimum:
+        return "Try a ridge, such as 0.01."
     if changes is None or not run.tol:
         return ""
-    own = run.settles_by if run.converged or not run.closed_form else run.settling_forecast
-    if own is None and not run.ending:  # it may yet finish on its next step
-        own = run.reached
+    own = _expected_steps(run)
     chosen = worth_making(changes, own)
     if not chosen:
         return "No single change saves a step." if own is not None else "No single change tried gets there."

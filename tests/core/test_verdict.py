@@ -145,3 +145,12 @@ def test_the_short_sentence(options, step, words):
     for run in runs:
         run.finish()
     assert sentence(runs, runs[0], step) == words
+
+
+def test_a_run_still_under_way_is_advised_by_its_forecast():
+    settings = Settings(problem="logistic", basis="raw", alpha="1/L")
+    (run,) = race(settings)
+    assert (
+        "Try the standardized basis: 18 steps" in verdict(run, 5, last(advice.changes(settings, run))).advice
+    )
+    assert not run.ending
