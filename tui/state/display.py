@@ -61,11 +61,13 @@ class Display:
         display = replace(self, **parsed)
         if display.view not in (views := views_for(settings)):
             raise InputError(
-                f"view {display.view} does not apply to this {settings.problem} problem. "
+                f"view {display.view} does not apply to this {settings.noun}. "
                 f"Choose from {', '.join(views)}."
             )
         if display.log_steps and display.linear_steps:
             raise InputError("log-steps and linear-steps contradict each other. Give one of them.")
+        if "column" in parsed and not settings.takes("units"):
+            raise InputError(f"column does not apply to the {settings.noun}, which has no units to change.")
         if "follow" in parsed:
             _check_follow(display.follow, settings)
         return display
