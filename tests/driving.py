@@ -82,7 +82,9 @@ class User:
             drawn = clock.idle or (
                 self.session.playhead.playing and clock.current and not self.session.behind
             )
-            return drawn and not (screen._layout_required or screen._callbacks)
+            return (
+                drawn and self.race.query("FooterKey") and not (screen._layout_required or screen._callbacks)
+            )
 
         await self.keys_delivered()
         for _ in range(2):  # a frame may change the layout, and so ask for another

@@ -57,8 +57,7 @@ class CondtuiApp(App[Any]):
     """Its return value is the InputError that ended it, if one did."""
 
     TITLE = "condtui"
-    CSS_PATH = "app.tcss"
-    DEFAULT_MODE = "race"
+    CSS_PATH: ClassVar = ["app.tcss", "screens/lecture.tcss"]
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+p", "command_palette", show=False, priority=True, tooltip="search the commands"),
@@ -73,8 +72,11 @@ class CondtuiApp(App[Any]):
         for theme in _THEMES:
             self.register_theme(theme)
         self.theme = f"condtui-{session.display.theme}"
-        self.add_mode(self.DEFAULT_MODE, partial(make_screen, session))
+        self._make_screen = make_screen
         self.keys_waiting: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
+
+    def get_default_screen(self) -> Screen[None]:
+        return self._make_screen(self.session)
 
     def on_mount(self) -> None:
         self.run_worker(self._deliver_keys())

@@ -5,7 +5,6 @@ from typing import ClassVar
 from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Footer
 
 from condtui.tui.lecture.notes import NotesTerminal
 from condtui.tui.lecture.presenter import Presenter
@@ -17,6 +16,7 @@ from condtui.tui.views.views import Arrangement, panes_in
 from condtui.tui.widgets.commentary import Commentary
 from condtui.tui.widgets.controls import Controls
 from condtui.tui.widgets.counts import Counts
+from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.stage import Row, Stage
 from condtui.tui.widgets.status_bar import StatusBar
 from condtui.tui.widgets.view_tabs import ViewTabs
@@ -27,7 +27,6 @@ _LISTED = {"tab(1)": "controls", "help": "help", "app.quit": "quit"}
 
 
 class LectureScreen(RaceScreen, inherit_bindings=False):
-    CSS_PATH = "lecture.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [
         # One for each kind of next beat, of which check_action leaves the one that is due.
         *(
@@ -66,7 +65,7 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         yield Counts()
         yield Commentary()
         yield LargeNumbers()
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     def pane_rows(self) -> Arrangement:
         rows = self.presenter.rows

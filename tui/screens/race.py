@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 from textual.widget import Widget
-from textual.widgets import Collapsible, Footer, Static, Tabs
+from textual.widgets import Collapsible, Static, Tabs
 
 from condtui.core.errors import InputError
 from condtui.core.options.values import StepSize
@@ -29,6 +29,7 @@ from condtui.tui.views.views import VIEWS, Arrangement, panes_in
 from condtui.tui.widgets.commentary import Commentary
 from condtui.tui.widgets.controls import Controls
 from condtui.tui.widgets.counts import Counts
+from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.pane import PaneView
 from condtui.tui.widgets.slider import OptionsChanged, Slider
 from condtui.tui.widgets.stage import Row, Stage
@@ -72,7 +73,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
             yield Stage()
         yield Counts()
         yield Commentary()
-        yield Footer(show_command_palette=False)
+        yield KeyBar()
 
     async def on_mount(self) -> None:
         await self.mount(Static(id="too-small"))
@@ -103,7 +104,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
             self.set_class(session.display.details, "-details")
             self.commentary.complete = session.display.details
             self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
-            self.counts.most_rows = max(4, self.app.size.height // (4 if session.display.details else 7))
+            self.counts.most_rows = self.app.size.height // 4 if self.counts.detailed else 4
             self.tabs.set_view(session.settings, session.display.view)
             await self.stage.set_rows(self.pane_rows())
             controls.display = self.controls_called or not self.tucks_controls()
@@ -122,7 +123,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
         if self.counts.display:
             self.counts.show(frame)
         if self.commentary.display and session.race:
-            self.commentary.show(frame, session.race.remarks, session.playhead.playing or session.busy)
+            self.commentary.show(frame, session.race.remarks, session.playhead.playing, session.busy)
 
     # Frames
 

@@ -61,8 +61,7 @@ class Display:
         display = replace(self, **parsed)
         if display.view not in (views := views_for(settings)):
             raise InputError(
-                f"view {display.view} does not apply to this {settings.noun}. "
-                f"Choose from {', '.join(views)}."
+                f"view {display.view} does not apply to this {settings.noun}. Choose from {', '.join(views)}."
             )
         if display.log_steps and display.linear_steps:
             raise InputError("log-steps and linear-steps contradict each other. Give one of them.")

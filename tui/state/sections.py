@@ -41,7 +41,7 @@ class RunFacts:
             run.alpha,
             run.unit_L,
             run.edge,
-            run.method.linear or not run.method.has_alpha,
+            run.objective.constant_curvature and (run.method.linear or not run.method.has_alpha),
             next((each.beta for each in (run, *runs) if each.method.has_beta), 0.0),
             race.columns,
         )
@@ -110,7 +110,7 @@ def _kappa(settings: Settings, facts: RunFacts) -> Scale:
         "κ, custom basis" if custom else "κ",
         "off" if idle else OPTIONS["kappa"].spell(settings.kappa),
         lambda text: {"kappa": text, **follow},
-        "How many times steeper the steepest direction is than the flattest: 1 or more.",
+        "The steepest curvature over the flattest: 1 or more.",
         facts.kappa if idle else settings.kappa,
         OPTIONS["kappa"].stops,
         logarithmic=True,

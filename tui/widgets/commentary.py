@@ -8,7 +8,7 @@ from textual.containers import VerticalScroll
 from textual.reactive import var
 from textual.widgets import Static
 
-from condtui.core.explain.advice import changes
+from condtui.core.explain.advice import Change, changes
 from condtui.core.explain.headline import sentence
 from condtui.core.explain.notes import notes
 from condtui.core.explain.verdict import verdict
@@ -27,6 +27,7 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
         super().__init__()
         self._said: dict[str, object] = {}
         self._said_at = 0.0
+        self._advised: tuple[object, object, Sequence[Change] | None] = None, None, None
 
     def compose(self) -> ComposeResult:
         for part in ("sentence", "verdict", "remarks"):
@@ -39,17 +40,20 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
     def fit_again(self) -> None:
         self.styles.min_height = None
 
-    def show(self, frame: Frame, remarks: Sequence[str], moving: bool) -> None:
+    def show(self, frame: Frame, remarks: Sequence[str], playing: bool, busy: bool) -> None:
         entry, run = frame.followed, frame.followed.run
-        found = frame.studies.latest(changes, frame.settings, run) if self.detailed else None
-        if moving and perf_counter() - self._said_at < _READING_TIME:
+        if self._advised[:2] != (frame.settings, run):
+            self._advised = frame.settings, run, None
+        if self.detailed and not playing:  # its trial runs would take the frames' time
+            self._advised = frame.settings, run, frame.studies.latest(changes, frame.settings, run)
+        if (playing or busy) and perf_counter() - self._said_at < _READING_TIME:
             return
         self._said_at = perf_counter()
         short, long = [], []
         if not (frame.hide_answers or self.complete):
             short = [Span(sentence([each.run for each in frame.racing], run, frame.step))]
         if self.detailed and not frame.hide_answers:
-            words = verdict(run, frame.step_of(entry), found)
+            words = verdict(run, frame.step_of(entry), self._advised[2])
             long = [Span(words.caveat), Span(words.advice, Role.GOOD)]
             if self.complete:
                 more = words.finish, words.detail, *(note for note in notes(run) if note not in str(words))

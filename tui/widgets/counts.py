@@ -158,7 +158,8 @@ def _columns(frame: Frame, entries: Sequence[Entry]) -> list[CountColumn]:
     columns: list[CountColumn] = []
     # An α that a search found is a result, and outranks the textbook's count.
     searched = any(entry.run.method.has_alpha and not entry.run.method.linear for entry in entries)
-    add("κ", lambda run: run.kappa_text, 1)
+    drifts = not all(entry.run.objective.constant_curvature for entry in entries)
+    add("κ at min" if drifts else "κ", lambda run: run.kappa_text, 1)
     add("precond. κ", lambda run: run.preconditioned_text, 5)
     add("α", lambda run: run.alpha_text, 2 if searched else 6)
     add("β", lambda run: run.beta_text, 8)
