@@ -85,3 +85,14 @@ async def test_ascii_has_room_for_the_spelled_letters():
     async with using((120, 40), ascii=True) as user:
         assert all(word in user.text for word in ("kappa, custom", "alpha, step size", "loss <= 1e-6"))
         assert not re.search("[καβ≤]", user.text)
+
+
+@asynchronous
+async def test_the_stage_gets_back_the_room_that_words_no_longer_need():
+    async with using() as user:
+        first = user.text
+        await user.press("v")
+        await user.press("v", "shift+tab", "shift+tab", "left")
+        assert "network" in user.lines[1]
+        await user.press("right", "escape")
+        await user.until(lambda: user.text == first)

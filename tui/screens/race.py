@@ -202,7 +202,6 @@ class RaceScreen(Screen[None], inherit_bindings=False):
         await self.update_layout()
 
     async def on_resize(self) -> None:
-        self.commentary.fit_again()
         (width, height), notice = self.app.size, self.query_one("#too-small", Static)
         notice.display = width < _SMALLEST[0] or height < _SMALLEST[1]
         if notice.display:
@@ -286,7 +285,6 @@ class RaceScreen(Screen[None], inherit_bindings=False):
 
     def action_details(self) -> None:
         self.session.show(details=not self.session.display.details)
-        self.commentary.fit_again()
 
     def action_follow(self, way: int) -> None:
         if self.session.race and len(self.session.race.racing) == 1:

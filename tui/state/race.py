@@ -5,14 +5,15 @@ from time import perf_counter
 
 from condtui.core.errors import InputError
 from condtui.core.problems import remarks, units_of
-from condtui.core.runs import Run, race
+from condtui.core.runs import END, Run, race
 from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.views.frame import Entry, entries_of
 
 # A run with no forecast is stepped this far before it is shown, so that the axes can hold still,
 LOOKAHEAD = 10_000
 _PATIENCE = 0.05  # unless that takes more seconds than this.
-_CURIOSITY = 3.0  # seconds of work on steps that nobody has asked for yet, to learn the counts
+# Seconds of work on steps that nobody has asked for yet, to learn the counts. It would slow the play.
+_CURIOSITY, _CURIOSITY_AT_PLAY = 3.0, 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +59,10 @@ class Race:
         going = [run.reached for run in self.runs if not run.ending]
         return min(going) if going else max(run.reached for run in self.runs)
 
-    def explore(self, goal: int, ahead: int, deadline: float) -> bool:
-        """Work the runs to the goal, and for a while on to `ahead`. True once there is no more to do."""
-        started, wanted = perf_counter(), max(goal, ahead) if self._spent < _CURIOSITY else goal
+    def explore(self, goal: int, playing: bool, deadline: float) -> bool:
+        """Work the runs to the goal, and for a while beyond it. True once there is no more to do."""
+        ahead, allowed = (LOOKAHEAD, _CURIOSITY_AT_PLAY) if playing else (END, _CURIOSITY)
+        started, wanted = perf_counter(), max(goal, ahead) if self._spent < allowed else goal
         while behind := [e.run for e in self.entries if not e.run.ending and e.run.reached < wanted]:
             if (now := perf_counter()) > deadline:
                 self._spent += now - started

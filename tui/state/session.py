@@ -15,12 +15,11 @@ from typing import NamedTuple
 from condtui.core.errors import InputError
 from condtui.core.names import find
 from condtui.core.problems import PROBLEMS
-from condtui.core.runs import END
 from condtui.core.settings import Settings
 from condtui.tui.state.background import in_background
 from condtui.tui.state.display import Display, follow_text, followed_among
 from condtui.tui.state.playhead import Playhead
-from condtui.tui.state.race import LOOKAHEAD, Order, Race
+from condtui.tui.state.race import Order, Race
 from condtui.tui.views.frame import Entry, Frame, wants_log_steps
 from condtui.tui.views.studies import Studies
 from condtui.tui.views.views import views_for
@@ -238,7 +237,7 @@ class Session:
                     raise
                 refused = order, str(error)
         deadline = perf_counter() + _SLICE
-        finished = race.explore(head.goal, LOOKAHEAD if head.playing else END, deadline)
+        finished = race.explore(head.goal, head.playing, deadline)
         if perf_counter() - race.made_at < _DRAG_GAP:
             finished = False
         else:

@@ -34,11 +34,12 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
             yield Static(id=part)
 
     def on_resize(self) -> None:
-        """It grows with its words but does not shrink, or the stage would jump as they change."""
+        """While things move it only grows, or the stage would jump as the words change."""
         self.styles.min_height = self.size.height
 
-    def fit_again(self) -> None:
-        self.styles.min_height = None
+    def _fit(self) -> None:
+        if self.size.height > sum(child.size.height for child in self.displayed_children):
+            self.styles.min_height = None
 
     def show(self, frame: Frame, remarks: Sequence[str], playing: bool, busy: bool) -> None:
         entry, run = frame.followed, frame.followed.run
@@ -62,6 +63,8 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
         self._say("sentence", short)
         self._say("verdict", [entry.name, Span(":"), *long] if long else [])
         self._say("remarks", [Span(" ".join(remarks), Role.MUTED)] if remarks else [])
+        if not (playing or busy):
+            self.call_after_refresh(self._fit)
 
     def show_wait(self) -> None:
         self._said_at = 0.0
