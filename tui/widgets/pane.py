@@ -45,7 +45,7 @@ class PaneView(Widget):
         self._palette: Palette | None = None
         self._strips: list[Strip] = []
 
-    def show(self, frame: Frame) -> None:
+    def show(self, frame: Frame | None) -> None:
         self._frame = frame
         if self._painter and (regions := self._paint(self._painter)):
             self.refresh(*regions)
