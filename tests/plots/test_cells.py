@@ -8,7 +8,6 @@ from rich.color import Color
 
 from condtui.tui.plots.description import (
     Axis,
-    Bars,
     Curve,
     Guide,
     Listing,
@@ -81,7 +80,7 @@ def test_values_that_would_abort_plotext_are_drawn(look):
     axes = [UNIT, Axis(1, 1 + 1e-13), Axis(0, np.inf), Axis(1e-300, 1e300, scale="log"), Axis(0, 0)]
     for _ in range(40):
         x, y = random.choice(wild, (2, int(random.integers(0, 8))))
-        still = Curve(x, y, 0, "name"), Curve(x, y, 1, dashed=True), Points(x, y, 2), Bars(x, y, 3)
+        still = Curve(x, y, 0, "name"), Curve(x, y, 1, dashed=True), Points(x, y, 2)
         guides = Guide("y", random.choice(wild), "guide"), Marker(*random.choice(wild, 2), 0, "●", "here")
         across, up = (axes[index] for index in random.integers(0, len(axes), 2))
         room = int(random.integers(1, 60)), int(random.integers(1, 16))

@@ -12,7 +12,6 @@ from PIL import Image
 
 from condtui.tui.plots.description import (
     Axis,
-    Bars,
     Curve,
     Guide,
     Listing,
@@ -64,7 +63,7 @@ def every_mark(name="raw"):
             legend=(Span(name, 0), Span("other", 1)),
             caption="A caption that is long enough to need a second line under a plot of this width. " * 2,
         ),
-        Plot(title, unit, unit, (heat, dots, Bars(np.array([0.0]), np.array([-0.5]), 2, 0.2))),
+        Plot(title, unit, unit, (heat, dots)),
     )
     room = Room(62, 20)
     return [

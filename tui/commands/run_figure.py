@@ -11,7 +11,7 @@ from condtui.core.settings import Settings
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display, followed_among
 from condtui.tui.views.export import check_figure, save_figure
 from condtui.tui.views.frame import finished_frame
-from condtui.tui.views.views import VIEWS
+from condtui.tui.views.views import VIEWS, views_for
 
 _GROUP = "A figure"
 _HELP = {
@@ -56,8 +56,12 @@ class FigureJob:
 
     def save(self, runs: Sequence[Run]) -> None:
         shown = self.display
+        if shown.view not in (views := views_for(self.settings, runs)):
+            raise InputError(
+                f"view {shown.view} does not apply to this loss. Choose from {', '.join(views)}."
+            )
         frame = finished_frame(
             self.settings, shown.step, runs, log_steps=shown.logarithmic, column=shown.column
         )
         frame = replace(frame, followed=followed_among(frame.entries, shown.follow))
-        save_figure(frame, VIEWS[shown.view].rows(self.settings), self.path, overwrite=True)
+        save_figure(frame, VIEWS[shown.view].rows(self.settings, runs=runs), self.path, overwrite=True)

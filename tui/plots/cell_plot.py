@@ -11,7 +11,6 @@ from condtui.tui.plots.canvas import BLANK, Canvas, Codes, encode
 from condtui.tui.plots.chart import chart, empty_chart
 from condtui.tui.plots.description import (
     Axis,
-    Bars,
     Colour,
     Curve,
     Guide,
@@ -60,7 +59,6 @@ class CellPlot:
         if not bare:
             self._draw_chart(x, y_ticks, ruled, whole)
         self._guides = [self._draw_guide(canvas, mark) for mark in still if isinstance(mark, Guide)]
-        self._draw_bars(canvas, still)
         strokes = [stroke for mark in curves if mark not in whole for stroke in self._strokes(canvas, mark)]
         self._growing = dots.Layer(canvas, strokes) if strokes else None
         # Still labels keep clear of where the curves will go, so that they need not dodge them later.
@@ -79,7 +77,6 @@ class CellPlot:
         canvas, marks = self._inside(target), (*moving, *self._marks)
         if self._growing:
             self._growing.draw(canvas, step)
-        self._draw_bars(canvas, moving)
         curves = [mark for mark in moving if isinstance(mark, Curve | Trail)]
         strokes = [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
         if len(strokes) == 1:
@@ -238,23 +235,6 @@ class CellPlot:
             ):
                 inks = (ground[cell], colour) if reverse else (colour, ground[cell])
                 canvas.planes[:, *cell] = ord(block), *inks, 1
-
-    def _draw_bars(self, canvas: Canvas, marks: Sequence[Mark]) -> None:
-        for bars in (mark for mark in marks if isinstance(mark, Bars)):
-            blocks = encode(" ...####" + "#" if canvas.look.ascii_only else " ▁▂▃▄▅▆▇█", False)
-            lefts, rights = (self.x.place(bars.x + side * bars.width / 2) for side in (-1, 1))
-            tops, widths = np.zeros(self.width), np.maximum(np.floor(rights - lefts), 1)
-            starts = np.floor((lefts + rights - widths) / 2 + 0.5)
-            for start, end, top in zip(starts, starts + widths, self.y.place(bars.y), strict=True):
-                columns = (start <= np.arange(self.width)) & (np.arange(self.width) < end)
-                tops[columns] = np.fmax(tops[columns], top)
-            eighths = np.clip(8 * (tops - np.arange(self.height)[::-1, None]), 0, 8).round().astype(int)
-            cells = np.nonzero(eighths)
-            canvas.codes[cells], canvas.front[cells], canvas.taken[cells] = (
-                blocks[eighths[cells]],
-                ink(bars.colour),
-                1,
-            )
 
     def _strokes(self, canvas: Canvas, mark: Curve | Trail) -> list[dots.Stroke]:
         (x, y), colour = self._dots(mark.x, mark.y), ink(mark.colour)

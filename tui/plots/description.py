@@ -122,16 +122,6 @@ class Points:
     symbol: str = ""  # one character, or nothing for small dots
 
 
-@dataclass(frozen=True, eq=False)
-class Bars:
-    """Upright bars from the bottom of the plot."""
-
-    x: Floats
-    y: Floats
-    colour: Colour
-    width: float = 0.8  # in units of x
-
-
 @dataclass(frozen=True)
 class Guide:
     """A dashed line right across the plot, at this value of x or y."""
@@ -154,7 +144,7 @@ class Marker:
     ball: bool = False  # as large as the room allows
 
 
-Mark = Shading | Curve | Trail | Points | Bars | Guide | Marker
+Mark = Shading | Curve | Trail | Points | Guide | Marker
 
 
 @dataclass(frozen=True)
@@ -163,7 +153,7 @@ class Plot:
     x: Axis
     y: Axis
     still: tuple[Mark, ...] = ()  # of curves that coincide, the later shows most
-    moving: tuple[Mark, ...] = ()  # curves, points, bars and markers; earlier markers get the best places
+    moving: tuple[Mark, ...] = ()  # curves, points and markers; earlier markers get the best places
     step: float = float("inf")
     corner: tuple[Span, ...] = ()  # at the far end of the title's line, if there is room
     legend: tuple[Span, ...] = ()  # each gets its colour's symbol

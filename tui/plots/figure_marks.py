@@ -8,7 +8,6 @@ from matplotlib.lines import Line2D
 from condtui.core.arrays import Floats
 from condtui.tui.plots.description import (
     HEAT_LEVELS,
-    Bars,
     Curve,
     Guide,
     Marker,
@@ -46,9 +45,6 @@ def draw_marks(axes: Axes, plot: Plot) -> list[FigureLabel]:
                 size = float(np.clip(50 / np.sqrt(len(mark.x) + 1), 3, 6.5)) * (1.3 if mark.symbol else 1)
                 style = symbol_style(mark.symbol or "•", mark.colour, size)
                 axes.plot(*_bounded(axes, mark.x, mark.y), linestyle="", zorder=_POINTS, **style)
-            case Bars():
-                tops = np.clip(mark.y, plot.y.low, plot.y.high)
-                axes.bar(mark.x, tops - plot.y.low, mark.width, plot.y.low, color=colour_of(mark.colour))
             case Guide():
                 labels += _guide(axes, mark)
             case Marker():

@@ -14,7 +14,7 @@ Ticks = tuple[tuple[float, str], ...]
 _ZERO = -0.5  # where a symlog axis has 0, in decades
 
 
-class Scale(NamedTuple):
+class Ruler(NamedTuple):
     """From values to places, which are counted in cells from the low end."""
 
     kind: str
@@ -52,7 +52,7 @@ def round_stride(least: float) -> float:
 
 
 @lru_cache(maxsize=64)
-def scale_for(axis: Axis, cells: int, upright: bool, flush: bool = False) -> Scale:
+def scale_for(axis: Axis, cells: int, upright: bool, flush: bool = False) -> Ruler:
     """The axis's ends fall in the middles of the outer cells, or at their far edges if it is `flush`."""
     low, high = float(_warp(axis.scale, axis.low)), float(_warp(axis.scale, axis.high))
     if not math.isfinite(high - low):
@@ -62,7 +62,7 @@ def scale_for(axis: Axis, cells: int, upright: bool, flush: bool = False) -> Sca
     if axis.scale != "linear" and axis.ticks is None and not flush and math.floor(high) > math.ceil(low):
         return max(_decade_scales(axis, low, high, cells, upright), key=lambda scored: scored[0])[1]
     density = (cells if flush else cells - 1) / (high - low)
-    scale = Scale(axis.scale, low if flush else low - 0.5 / density, density)
+    scale = Ruler(axis.scale, low if flush else low - 0.5 / density, density)
     ticks = axis.ticks
     if ticks is None:
         ticks = _round_ticks(
@@ -84,9 +84,9 @@ def _round_ticks(axis: Axis, low: float, high: float, most: float) -> Ticks:
 
 def _decade_scales(
     axis: Axis, low: float, high: float, cells: int, upright: bool
-) -> Iterator[tuple[float, Scale]]:
+) -> Iterator[tuple[float, Ruler]]:
     """Scales with a whole number of cells between ticks, so that decades look equal, and their merits."""
-    yield 0, Scale(axis.scale, low, cells / (high - low))
+    yield 0, Ruler(axis.scale, low, cells / (high - low))
     least = 2 if upright else 6 + len(axis.unit)
     for stride in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50, 100):
         powers = range(math.ceil(low / stride - 1e-9) * stride, math.floor(high + 1e-9) + 1, stride)
@@ -106,7 +106,7 @@ def _decade_scales(
             merit = (1 - spare / cells) * min(gap / least, 1) ** (0.3 if upright else 3)
             merit *= min(3 * least / gap, len(powers) / 3, 1) ** 0.7 * (1 - 0.01 * math.log(stride))
             merit *= ((powers[-1] - powers[0] + 0.5) / (high - low + 0.5)) ** 1.5
-            yield merit, Scale(axis.scale, powers[0] - first / density, density, tuple(ticks))
+            yield merit, Ruler(axis.scale, powers[0] - first / density, density, tuple(ticks))
             break
 
 

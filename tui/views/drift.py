@@ -29,7 +29,7 @@ from condtui.tui.views.parts import around_followed, legend_of, log_axis, title_
 from condtui.tui.views.steps import diverges, extent, step_axis
 
 _MOST_RUNS = 6
-_NARROW = 36  # columns
+_NARROW = 44  # columns
 _EDGE = ", the edge of stability."
 # Values that span less than this factor get a linear axis.
 _LINEAR_WITHIN = 30
@@ -49,7 +49,9 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
     # Curves that hover on the line can leave its label no place.
     if guide := next((mark for mark in steepest[1] if isinstance(mark, Guide)), None):
-        plots[0] = replace(plots[0], caption=f"Dashed: {guide.label}{'.' if narrow else _EDGE}")
+        plots[0] = replace(
+            plots[0], caption=f"Dashed: {guide.label}{'.' if narrow or frame.hide_answers else _EDGE}"
+        )
     if kappa[1]:
         kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
         plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))

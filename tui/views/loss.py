@@ -21,7 +21,7 @@ _ENDINGS = {Status.DIVERGED: " diverges", Status.STALLED: " stalls"}
 
 def draw(frame: Frame, room: Room) -> tuple[Plot]:
     extents = tuple(extent(entry.run) for entry in frame.entries)
-    span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, room.width)
+    span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, frame.veiled, room.width)
     if frame.hide_answers:  # room for what is to come would give it away
         span = replace(span, high=min(span.high, max(_peak_so_far(frame, entry) for entry in frame.entries)))
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
@@ -56,10 +56,15 @@ def _head(frame: Frame, entry: Entry, x: Axis, y: Axis, named: bool) -> Marker:
 
 @lru_cache(maxsize=2)
 def _chart(
-    entries: tuple[Entry, ...], extents: tuple[int, ...], followed: Entry, hidden: bool, width: int
+    entries: tuple[Entry, ...],
+    extents: tuple[int, ...],
+    followed: Entry,
+    hidden: bool,
+    veiled: bool,
+    width: int,
 ) -> tuple[Axis, tuple[Mark, ...]]:
     tolerance, roomy = followed.run.tol, width >= 100
-    low, high = min(tolerance or _lowest(entries, hidden), 0.1), max(_ceiling(entry.run) for entry in entries)
+    low, high = min(tolerance or _lowest(entries, veiled), 0.1), max(_ceiling(entry.run) for entry in entries)
     marks: list[Mark] = []
     if tolerance:
         marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))

@@ -55,7 +55,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         () if frame.veiled else _landscape(plane, log_goal, frame.hide_answers),
         () if frame.veiled else tuple(markers),
         corner=() if frame.hide_answers else (Span(f"κ = {spell_kappa(plane.kappa)}", followed.ink),),
-        caption=_caveat(run) or ("" if frame.fine else "Click, or use the arrows, to move there."),
+        caption=_caveat(run) or ("" if frame.fine else "Click to move there."),
         pick=partial(_move_to, frame.settings, run, plane),
         nudge=partial(_nudge, frame.settings, run, plane),
     )

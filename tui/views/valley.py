@@ -25,7 +25,7 @@ from condtui.tui.plots.description import (
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.steps import extent, hovers_from, samples
 from condtui.tui.views.valley_landscape import shading_of, skips_bounces, trail_of
-from condtui.tui.views.valley_window import Leeway, Window, framed, kappa_of, leeway_for, window_on
+from condtui.tui.views.valley_window import Leeway, Viewport, framed, kappa_of, leeway_for, window_on
 
 Entries = tuple[Entry, ...]
 
@@ -40,7 +40,7 @@ _MOST_ZOOM = 1e6
 _HEADROOM = 2.5  # after a zoom, there is this much more in sight than the rest of the race needs
 _valleys: dict[object, "Valley"] = {}  # those of the last frame
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
-_clicked: dict[tuple[object, ...], Window] = {}
+_clicked: dict[tuple[object, ...], Viewport] = {}
 
 
 def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
@@ -61,7 +61,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
             kappa_of(entries[0].run.objective),
         )
         leeway = leeway_for(kappa, rounder, thinnest=entries is by_kappa[-1])
-        made_of = entries, followed, each, leeway, start, frame.fine, frame.hide_answers
+        made_of = entries, followed, each, leeway, start, frame.fine, frame.hide_answers, frame.veiled
         key = made_of, *(extent(entry.run) for entry in entries)
         valley = _valleys[key] = known.get(key) or Valley(*made_of)
         pictures[id(entries)] = valley.at(frame.step, longest, frame.blurred)
@@ -97,6 +97,7 @@ class Valley:
         start: object,
         fine: bool,
         hidden: bool,
+        veiled: bool,
     ) -> None:
         self._entries, self._lead, self._room = entries, followed or entries[0], room
         self._followed, self._clickable = followed is not None, start is not None
@@ -115,7 +116,9 @@ class Valley:
         with np.errstate(all="ignore"):
             window = _clicked.get((*self._key, start))
             if not window or any(window.reach(*framed(run)).max() > 1.5 for run in runs):
-                window = window_on(self._objective, runs, inside, hidden, leeway)
+                # A valley that bends is part of the question, and its start alone would not show it.
+                neutral = veiled and self._objective.constant_curvature
+                window = window_on(self._objective, runs, inside, neutral, leeway)
             # For some steps, the share of the window that the race needs from there on.
             drawn = [samples(entry.run) for entry in self._racing or entries]
             steps = np.concatenate([each.steps for each in drawn])
@@ -126,7 +129,7 @@ class Valley:
         self._hovering = max(filter(None, (hovers_from(entry.run) for entry in self._racing)), default=None)
         bowl = self._objective.at_minimum
         self._curvature = Curvature.of(bowl) if bowl and self._objective.constant_curvature else None
-        self._backdrops: dict[float, tuple[Window, dict[Entry, Trail], Plot]] = {}
+        self._backdrops: dict[float, tuple[Viewport, dict[Entry, Trail], Plot]] = {}
         self._latest: tuple[object, Picture] | None = None
 
     def at(self, step: int, longest: int, blurred: bool) -> Picture:
@@ -196,7 +199,7 @@ class Valley:
         corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
         return replace(plot, corner=corner, moving=tuple(moving), step=step)
 
-    def _backdrop(self, zoom: float) -> tuple[Window, dict[Entry, Trail], Plot]:
+    def _backdrop(self, zoom: float) -> tuple[Viewport, dict[Entry, Trail], Plot]:
         window, plane = self._window.zoomed(zoom), self._plane
         x, y = window.axes(plane.labels)
         trails = {entry: trail_of(entry, window, zoom > 1, self._fine) for entry in self._entries[::-1]}
@@ -224,7 +227,7 @@ class Valley:
             notes.append("↔ flat  ↕ steep")
         return ", ".join(notes)
 
-    def _start_at(self, window: Window, x: float, y: float) -> Changes:
+    def _start_at(self, window: Viewport, x: float, y: float) -> Changes:
         start = self._plane.start_at(*window.mirrored(x, y))
         _clicked.clear()
         _clicked[*self._key, start] = window

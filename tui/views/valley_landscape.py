@@ -10,13 +10,13 @@ from condtui.core.objectives.objective import Objective
 from condtui.tui.plots.description import Shading, Trail
 from condtui.tui.views.frame import Entry
 from condtui.tui.views.steps import diverges, hovers_from, impartial, samples
-from condtui.tui.views.valley_window import Window
+from condtui.tui.views.valley_window import Viewport
 
 _FAR = 1.5  # times the way to the edge of the window
 _GRID = 31  # points a side, at which a loss that is dear to work out is mapped
 
 
-def shading_of(objective: Objective, window: Window) -> Shading:
+def shading_of(objective: Objective, window: Viewport) -> Shading:
     plane = objective.plane
     assert plane is not None
 
@@ -52,7 +52,7 @@ def _interpolated(xs: Floats, ys: Floats, grid: Floats) -> Callable[[Floats, Flo
     return between
 
 
-def trail_of(entry: Entry, window: Window, zoomed: bool, fine: bool) -> Trail:
+def trail_of(entry: Entry, window: Viewport, zoomed: bool, fine: bool) -> Trail:
     drawn = samples(entry.run)
     drawn = drawn.take(np.isfinite(drawn.x + drawn.y) | (drawn.steps == 0))
     if diverges(entry.run):  # once it has left the picture, its swings across it would hide the others

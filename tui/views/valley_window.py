@@ -21,7 +21,7 @@ _OVERSHOOT, _HIDDEN_MARGIN = 2.2, 1.3
 
 
 @dataclass(frozen=True)
-class Window:
+class Viewport:
     """From a plane's coordinates to cells. A cell's size is negative along an axis that is mirrored."""
 
     room: Room
@@ -37,7 +37,7 @@ class Window:
         """How many times as long a unit is drawn upwards as across."""
         return abs(2 * self.cell_width / self.cell_height)
 
-    def zoomed(self, times: float) -> "Window":
+    def zoomed(self, times: float) -> "Viewport":
         return replace(self, cell_width=self.cell_width / times, cell_height=self.cell_height / times)
 
     def mirrored(self, x: Place, y: Place) -> tuple[Place, Place]:
@@ -105,7 +105,9 @@ def leeway_for(kappa: float, rounder: tuple[float, float], thinnest: bool) -> Le
     return Leeway(_stretch(taller, inf), _stretch(kappa**0.35, 5) if thinnest else 1)
 
 
-def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: bool, leeway: Leeway) -> Window:
+def window_on(
+    objective: Objective, runs: Sequence[Run], room: Room, hidden: bool, leeway: Leeway
+) -> Viewport:
     """One that holds the minimum and these runs, or only their start where what follows is `hidden`."""
     plane, bowl = objective.plane, objective.at_minimum
     assert plane is not None
@@ -141,7 +143,7 @@ def window_on(objective: Objective, runs: Sequence[Run], room: Room, hidden: boo
     cell = np.array([unit / wider, 2 * unit / taller])
     # The minimum falls in the middle of a cell, as its mark does.
     column, row = np.clip(np.floor(np.array(room) / 2 - (low + high) / 2 / cell), 0, np.array(room) - 1) + 0.5
-    return Window(room, *map(float, (*centre, column, row, *(signs * cell))))
+    return Viewport(room, *map(float, (*centre, column, row, *(signs * cell))))
 
 
 def framed(run: Run) -> Floats:

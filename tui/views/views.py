@@ -1,8 +1,11 @@
 """The views, and which panes each shows with little room and with more."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
+from condtui.core.objectives.objective import Objective
+from condtui.core.runs import Run
 from condtui.core.settings import Settings
 from condtui.tui.plots.description import Picture, Room
 from condtui.tui.views.frame import Frame
@@ -23,6 +26,13 @@ PANES = {
     "layers": "layers",
 }
 
+_NEEDS: dict[str, Callable[[Objective], object]] = {
+    "valley": lambda objective: objective.plane,
+    "map": lambda objective: objective.at_minimum,
+    "scaling": lambda objective: objective.constant_curvature,
+    "drift": lambda objective: not objective.constant_curvature,
+}
+
 # Rows of panes from the top, each with its share of the height.
 Arrangement = tuple[tuple[int, tuple[str, ...]], ...]
 
@@ -32,24 +42,22 @@ class View:
     about: str
     compact: Arrangement
     roomy: Arrangement = ()
-    one_surface: Arrangement = ()  # in place of both, where there is only one valley
+    with_classes: Arrangement = ()  # in place of the compact one, for a classifier
 
-    def rows(self, settings: Settings, roomy: bool = False) -> Arrangement:
+    def rows(self, settings: Settings, roomy: bool = False, runs: Sequence[Run] = ()) -> Arrangement:
         """Its arrangement, less the panes that do not apply."""
-        rows = self.roomy if roomy and self.roomy else self.compact
-        if self.one_surface and len(settings.basis) == len(settings.ridge) == 1:
-            rows = self.one_surface
-        kept = ((share, tuple(pane for pane in panes if applies(pane, settings))) for share, panes in rows)
+        rows = self.compact
+        if roomy:
+            rows = self.roomy or rows
+        elif any(run.objective.fit and run.objective.fit.classes for run in runs):
+            rows = self.with_classes or rows
+        kept = ((share, tuple(it for it in panes if applies(it, settings, runs))) for share, panes in rows)
         return tuple((share, panes) for share, panes in kept if panes)
 
 
 # Each is named after the pane that it cannot do without.
 VIEWS = {
-    "loss": View(
-        "the race, down each valley and to the tolerance",
-        ((5, ("valley",)), (4, ("loss",))),
-        one_surface=((1, ("valley", "loss")),),
-    ),
+    "loss": View("the race, down each valley and to the tolerance", ((5, ("valley",)), (4, ("loss",)))),
     "valley": View(
         "the path, and the error along each direction",
         ((3, ("valley",)), (1, ("directions",))),
@@ -57,8 +65,9 @@ VIEWS = {
     ),
     "fit": View(
         "the data, the curves, and the basis's columns",
-        ((5, ("fit", "columns")), (2, ("proof",))),
-        ((4, ("fit", "columns")), (1, ("proof",))),
+        ((3, ("fit",)), (1, ("columns", "proof"))),
+        ((2, ("fit",)), (1, ("columns", "proof"))),
+        with_classes=((1, ("fit",)),),
     ),
     "map": View("the rate for every α and β", ((1, ("map",)),), ((2, ("map",)), (1, ("loss",)))),
     "scaling": View("steps against κ for each method", ((1, ("scaling",)),)),
@@ -71,12 +80,15 @@ VIEWS = {
 }
 
 
-def applies(pane: str, settings: Settings) -> bool:
-    return ("fit" if pane == "proof" else pane) in settings.panes
+def applies(pane: str, settings: Settings, runs: Sequence[Run] = ()) -> bool:
+    """What a table's loss is like is known only once it has been read, and so only from the `runs`."""
+    if ("fit" if pane == "proof" else pane) not in settings.panes:
+        return False
+    return pane not in _NEEDS or not runs or any(_NEEDS[pane](run.objective) for run in runs)
 
 
-def views_for(settings: Settings) -> list[str]:
-    return [name for name in VIEWS if applies(name, settings)]
+def views_for(settings: Settings, runs: Sequence[Run] = ()) -> list[str]:
+    return [name for name in VIEWS if applies(name, settings, runs)]
 
 
 def panes_in(arrangement: Arrangement) -> list[str]:
