@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from condtui.core import Run, Settings
     from condtui.core.diagnosis import Diagnosis
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = ["diagnose", "race", "show"]
 
 
