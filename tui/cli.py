@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from condtui.tui.alphabet import spell_unencodable
 from condtui.tui.startup import collect_less_often, importing
+from condtui.tui.state.background import leave_if_busy
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -22,9 +23,13 @@ def main() -> NoReturn:
     try:
         with importing():
             import condtui.tui.commands.root  # noqa: F401
-        sys.exit(execute(sys.argv[1:]))
+        status = execute(sys.argv[1:])
     except KeyboardInterrupt:
-        sys.exit(130)
+        status = 130
+    except SystemExit as leaving:
+        status = int(leaving.code or 0)
+    leave_if_busy(status)
+    sys.exit(status)
 
 
 def _unwind_on_signals() -> None:

@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from driving import asynchronous, using
-from terminals import Terminal
+from terminals import CONDTUI, Terminal
 
 from condtui.tui.state import race
 
@@ -54,6 +54,7 @@ def loss(w):
     return w @ w, 2 * w
 try:
     condtui.show(loss, np.ones(2), method="gd", alpha=1e-9, tol=0, max_steps=1e9)
+    os.remove("hang")
     print("came back")
 except ValueError as error:
     print(error)
@@ -72,3 +73,12 @@ def test_the_terminal_is_restored_whatever_a_users_function_does(tmp_path, troub
         assert terminal.wait_for_exit() == 0
         terminal.assert_restored()
         assert (b"my mistake" if trouble == "fail" else b"came back") in terminal.output[-300:]
+
+
+def test_q_leaves_cleanly_in_the_middle_of_a_long_build():
+    with Terminal([*CONDTUI, "--points", "1e7", "--degree", "30"]) as terminal:
+        terminal.wait_for("Working out the new runs")
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0
+        terminal.assert_restored()
+        assert b"orthonormal 1" not in terminal.output

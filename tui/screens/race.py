@@ -104,7 +104,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
             self.set_class(session.display.details, "-details")
             self.commentary.complete = session.display.details
             self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
-            self.counts.most_rows = self.app.size.height // 4 if self.counts.detailed else 4
+            self.counts.most_rows = max(4, self.app.size.height // 4) if self.counts.detailed else 4
             self.tabs.set_view(session.settings, session.display.view)
             await self.stage.set_rows(self.pane_rows())
             controls.display = self.controls_called or not self.tucks_controls()

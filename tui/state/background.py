@@ -1,17 +1,21 @@
 """The one thread that builds and steps the runs, so that a slow step never holds up the keys.
 
-It is a daemon, unlike an executor's or Textual's workers' threads, so quitting does not wait for it.
+Closing the app does not wait for it, as it would for one of Textual's workers. But Python must not shut down
+under it, which unloads BLAS in mid-call and crashes: a process either waits, or leaves by `leave_if_busy`.
 """
 
+import atexit
+import os
+import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cache
-from queue import SimpleQueue
+from queue import Queue
 from threading import Thread
 from typing import Any, TypeVar
 
 T = TypeVar("T")
-_Jobs = SimpleQueue[tuple[Future[Any], Callable[[], Any]]]
+_Jobs = Queue[tuple[Future[Any], Callable[[], Any]]]
 
 
 def in_background(job: Callable[[], T]) -> Future[T]:
@@ -20,14 +24,23 @@ def in_background(job: Callable[[], T]) -> Future[T]:
     return future
 
 
+def leave_if_busy(status: int) -> None:
+    """End the process now, if it would otherwise have to wait for a job."""
+    if _jobs.cache_info().currsize and _jobs().unfinished_tasks:
+        sys.stderr.flush()
+        os._exit(status)
+
+
 @cache
 def _jobs() -> _Jobs:
     def serve() -> None:
         while True:
             _fulfil(*jobs.get())
+            jobs.task_done()
 
     jobs = _Jobs()
     Thread(target=serve, name="condtui runs", daemon=True).start()
+    atexit.register(jobs.join)
     return jobs
 
 
