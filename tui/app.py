@@ -21,7 +21,7 @@ from condtui.tui.screens.dialogs import tell
 from condtui.tui.screens.help import described
 from condtui.tui.screens.race import RaceScreen
 from condtui.tui.state.session import Session
-from condtui.tui.views.views import VIEWS, views_for
+from condtui.tui.views.views import VIEWS
 from condtui.tui.widgets.readout import spelled
 from condtui.tui.widgets.slider import Slider
 
@@ -126,7 +126,7 @@ class CondtuiApp(App[Any]):
         return handled
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        absent = {f"view('{name}')" for name in VIEWS.keys() - views_for(self.session.settings)}
+        absent = {f"view('{name}')" for name in VIEWS.keys() - self.session.views}
         for binding in described(screen):
             if binding.action not in {*absent, "command_palette", "call_controls", "put_away", "tab(1)"}:
                 title, key = binding.tooltip[0].upper() + binding.tooltip[1:], binding.key.split(",")[0]

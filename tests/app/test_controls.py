@@ -6,7 +6,7 @@ from textual import events
 
 from condtui.core import Settings
 from condtui.core.problems import PROBLEMS
-from condtui.tui.state.controls import Choice
+from condtui.tui.state.controls import ChoiceControl
 from condtui.tui.state.display import Display
 from condtui.tui.state.sections import RunFacts, sections
 from condtui.tui.state.session import Session
@@ -27,7 +27,7 @@ def test_each_declared_option_has_a_control_whose_every_stop_can_be_read(problem
     assert all(settings.takes(key) for key in controls.keys() - {"column"})
     for option in settings.controls:
         control = controls[option.key]
-        if isinstance(control, Choice):
+        if isinstance(control, ChoiceControl):
             asked = [control.changes(choice) for choice in control.choices]
         else:
             asked = [control.drag(cell, 40) for cell in range(40) if control.stops]

@@ -6,7 +6,7 @@ import pytest
 from driving import asynchronous, using
 
 from condtui.core.problems import PROBLEMS
-from condtui.tui.views.views import VIEWS, views_for
+from condtui.tui.views.views import VIEWS
 
 
 @asynchronous
@@ -67,7 +67,7 @@ async def test_the_keys_that_change_the_picture():
         await user.click("3 fit")
         assert "fit" in user.race.stage.panes
         await user.press("8")
-        assert "layers does not apply" in user.toasts and user.session.display.view == "fit"
+        assert "layers view does not apply" in user.toasts and user.session.display.view == "fit"
 
 
 @asynchronous
@@ -111,7 +111,15 @@ async def test_jumping_stepping_back_pinning_and_every_view_on_each_problem(prob
         await user.press("p", "a")
         assert any(entry.pinned for entry in user.session.frame.entries)
         for key, view in enumerate(VIEWS, 1):
-            assert (f"{key} {view}" in user.lines[0]) == (view in views_for(user.session.settings))
-            if view in views_for(user.session.settings):
+            assert (f"{key} {view}" in user.lines[0]) == (view in user.session.views)
+            if view in user.session.views:
                 await user.press(str(key))
                 assert view in user.race.stage.panes and not re.search(r"\b(nan|inf)\b", user.text)
+
+
+@asynchronous
+async def test_a_tables_views_follow_from_its_loss(tmp_path):
+    (tmp_path / "t.csv").write_text("a,y\n1,2\n2,5\n4,6\n")
+    async with using(data=str(tmp_path / "t.csv"), view="drift") as user:
+        assert "drift" not in user.lines[0] and "5 scaling" in user.lines[0]
+        assert "loss" in user.race.stage.panes and "drift view does not apply" in user.toasts

@@ -60,6 +60,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
         self.controls_called = False  # by a key, where they would be tucked away
         self.clock = FrameClock(session, self)
         self._facts = RunFacts()
+        self._entries: object = None
         self._home: Widget | None = None
         self._alpha_called = False
         self._arranging = asyncio.Lock()
@@ -88,7 +89,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
         return self.app.size.width >= _ROOMY[0] and self.app.size.height >= _ROOMY[1]
 
     def pane_rows(self) -> Arrangement:
-        return VIEWS[self.session.display.view].rows(self.session.settings, self.roomy)
+        return VIEWS[self.session.display.view].rows(self.session.settings, self.roomy, self.session.runs)
 
     def tucks_controls(self) -> bool:
         return self.session.display.view in _WIDE_VIEWS and not self.roomy
@@ -105,7 +106,7 @@ class RaceScreen(Screen[None], inherit_bindings=False):
             self.commentary.complete = session.display.details
             self.counts.detailed = self.commentary.detailed = self.roomy or session.display.details
             self.counts.most_rows = max(4, self.app.size.height // 4) if self.counts.detailed else 4
-            self.tabs.set_view(session.settings, session.display.view)
+            self.tabs.set_view(session.views, session.display.view)
             await self.stage.set_rows(self.pane_rows())
             controls.display = self.controls_called or not self.tucks_controls()
             controls.set_class(controls.unfolded, "-unfolded")
@@ -131,6 +132,10 @@ class RaceScreen(Screen[None], inherit_bindings=False):
         for text, failed in self.session.take_notices():
             tell(self, text, failed)
             await self.update_layout()
+        if frame.entries is not self._entries:  # which panes apply is known only from the runs
+            self._entries = frame.entries
+            if (self.session.views, self.pane_rows()) != (self.tabs.views, self.stage.rows):
+                await self.update_layout()
         self.draw(frame)
         if (facts := RunFacts.of(self.session)) != self._facts:
             self._facts = facts
@@ -280,6 +285,8 @@ class RaceScreen(Screen[None], inherit_bindings=False):
     # The picture
 
     def action_view(self, name: str) -> None:
+        if name not in self.session.views:
+            raise InputError(f"The {name} view does not apply here.")
         self.session.show(view=name)
         self.action_put_away()
 

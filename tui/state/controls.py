@@ -17,18 +17,18 @@ class Control:
 
 
 @dataclass(frozen=True)
-class Choice(Control):
+class ChoiceControl(Control):
     choices: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Ticks(Control):
+class TickControl(Control):
     choices: tuple[str, ...]
     ticked: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Scale(Control):
+class SliderControl(Control):
     """Arrows and the mouse snap to round stops, and any other value can be typed. With none it must be."""
 
     hint: str  # on what can be typed

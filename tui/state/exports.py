@@ -10,7 +10,7 @@ from pathlib import Path
 from condtui.core.runs import race, trace
 from condtui.tui.files import whole_file
 from condtui.tui.state.session import Session
-from condtui.tui.views.views import VIEWS, Arrangement, panes_in, views_for
+from condtui.tui.views.views import VIEWS, Arrangement, panes_in
 
 
 def command_line(session: Session, rows: Arrangement) -> str:
@@ -18,8 +18,10 @@ def command_line(session: Session, rows: Arrangement) -> str:
     if settings.data and isinstance(settings.data, str):
         settings = settings.change(data=os.path.abspath(settings.data))
     view, panes = display.view, set(panes_in(rows))
-    if not set(panes_in(VIEWS[view].rows(settings))) <= panes:  # a scene names panes, not a view
-        views = views_for(settings)
+    if (
+        not set(panes_in(VIEWS[view].rows(settings, runs=session.runs))) <= panes
+    ):  # a scene names panes, not a view
+        views = session.views
         view = max(views, key=lambda name: (name in panes, len(panes & set(panes_in(VIEWS[name].compact)))))
     first = session.race is None or session.followed is session.race.racing[0]
     follow = "" if first else display.follow

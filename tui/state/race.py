@@ -8,6 +8,7 @@ from condtui.core.problems import remarks, units_of
 from condtui.core.runs import END, Run, race
 from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.views.frame import Entry, entries_of
+from condtui.tui.views.views import views_for
 
 # A run with no forecast is stepped this far before it is shown, so that the axes can hold still,
 LOOKAHEAD = 10_000
@@ -41,6 +42,7 @@ class Race:
                 if entry.run not in self.runs:
                     pinned[entry.run] = replace(entry, label=own, pinned=True)
         self.entries: tuple[Entry, ...] = (*self.racing, *pinned.values())
+        self.views = views_for(settings, self.runs)
         self.remarks, self.units = remarks(settings), units_of(settings)
         fit = self.runs[0].objective.fit
         self.columns = tuple(fit.design.features) if fit and OPTIONS["units"] in settings.controls else ()

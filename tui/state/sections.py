@@ -8,7 +8,7 @@ from condtui.core.options import Option, round_values
 from condtui.core.settings import OPTIONS, Settings
 from condtui.core.text import number
 from condtui.tui.plots.description import Changes
-from condtui.tui.state.controls import Choice, Control, Scale, Ticks
+from condtui.tui.state.controls import ChoiceControl, Control, SliderControl, TickControl
 from condtui.tui.state.session import Session
 
 _FIRST_CUSTOM_KAPPA = 100
@@ -62,7 +62,9 @@ def sections(session: Session, facts: RunFacts, sweeping: bool) -> dict[str, lis
     wanted = "kappa" if settings.takes("kappa") and not sweeping else settings.definition.swept
     first = [control for control in options if control.key == wanted]
     main: list[Control] = [
-        Choice("problem", "problem", settings.problem, lambda name: {"problem": name}, session.problems)
+        ChoiceControl(
+            "problem", "problem", settings.problem, lambda name: {"problem": name}, session.problems
+        )
     ]
     if len(settings.bases) > 1:
         main.append(_bases(settings))
@@ -77,7 +79,7 @@ def _toggled(chosen: Sequence[str], name: str, order: Sequence[str]) -> list[str
     return [each for each in order if (each in chosen) != (each == name)]
 
 
-def _bases(settings: Settings) -> Ticks:
+def _bases(settings: Settings) -> TickControl:
     def toggle(basis: str) -> Changes:
         changes: Changes = {"basis": _toggled(settings.basis, basis, settings.bases)}
         if basis != "custom":
@@ -86,18 +88,20 @@ def _bases(settings: Settings) -> Ticks:
             return changes | {"kappa": None}
         return changes | {"kappa": _FIRST_CUSTOM_KAPPA, "follow": "custom"}
 
-    return Ticks("basis", settings.definition.basis_noun, "", toggle, tuple(settings.bases), settings.basis)
+    return TickControl(
+        "basis", settings.definition.basis_noun, "", toggle, tuple(settings.bases), settings.basis
+    )
 
 
-def _methods(settings: Settings) -> Ticks:
+def _methods(settings: Settings) -> TickControl:
     def toggle(name: str) -> Changes:
         return {"method": _toggled(settings.method, name, names)}
 
     names = settings.method_names
-    return Ticks("method", "", "", toggle, names, settings.method)
+    return TickControl("method", "", "", toggle, names, settings.method)
 
 
-def _kappa(settings: Settings, facts: RunFacts) -> Scale:
+def _kappa(settings: Settings, facts: RunFacts) -> SliderControl:
     """On a fit, κ is that of one more basis, which moving it adds to the race."""
     custom = "custom" in settings.bases
     follow: Changes = {"follow": "custom"} if custom else {}
@@ -105,7 +109,7 @@ def _kappa(settings: Settings, facts: RunFacts) -> Scale:
     decades = min(15, max(6, ceil(log10(facts.kappa)))) if custom else 6
     idle = settings.kappa is None
     caption = "slide to add a valley" if idle else "same fit, reshaped"
-    return Scale(
+    return SliderControl(
         "kappa",
         "κ, custom basis" if custom else "κ",
         "off" if idle else OPTIONS["kappa"].spell(settings.kappa),
@@ -120,11 +124,11 @@ def _kappa(settings: Settings, facts: RunFacts) -> Scale:
     )
 
 
-def _alpha(settings: Settings, facts: RunFacts) -> Scale:
+def _alpha(settings: Settings, facts: RunFacts) -> SliderControl:
     """A value that was given places the knob at once; a tuned one must wait for its run."""
     given = settings.alpha[0] if len(settings.alpha) == 1 else None
     alpha = given.resolve(facts.unit_L) if given else facts.alpha
-    scale = Scale(
+    scale = SliderControl(
         "alpha",
         "α, step size",
         OPTIONS["alpha"].spell(settings.alpha),
@@ -154,10 +158,10 @@ def with_momentum(settings: Settings, beta: str) -> Changes:
     return {"beta": beta, "method": methods}
 
 
-def _beta(settings: Settings, facts: RunFacts) -> Scale:
+def _beta(settings: Settings, facts: RunFacts) -> SliderControl:
     idle = not _with_beta(settings)
     given = settings.beta[0] if len(settings.beta) == 1 else None
-    return Scale(
+    return SliderControl(
         "beta",
         "β, momentum",
         "off" if idle else OPTIONS["beta"].spell(settings.beta),
@@ -182,9 +186,9 @@ def _declared(settings: Settings, option: Option) -> Control:
     text = option.spell(value) or "default"
     choices = settings.rules if option.key == "stop" else option.choices
     if choices:
-        return Choice(option.key, option.name, text, changes, tuple(dict.fromkeys((*choices, text))))
+        return ChoiceControl(option.key, option.name, text, changes, tuple(dict.fromkeys((*choices, text))))
     label = option.name.partition("-size")[0]
-    scale = Scale(option.key, label, text, changes, option.help)
+    scale = SliderControl(option.key, label, text, changes, option.help)
     if not option.stops:
         return scale
     first = value[0] if isinstance(value, tuple) else value
@@ -210,8 +214,8 @@ def _units(session: Session) -> list[Control]:
     units = race.units | {name: size for name, size in session.settings.units if name in race.columns}
     size = units.get(column, 1.0)
     return [
-        Choice("column", "column", column, lambda name: {"column": name}, race.columns),
-        Scale(
+        ChoiceControl("column", "column", column, lambda name: {"column": name}, race.columns),
+        SliderControl(
             "units",
             "units",
             "×" + number(size),

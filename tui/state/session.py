@@ -4,7 +4,7 @@ A change takes effect in `settings` at once, and `advance` brings the runs up to
 the background, a slice at a time, and they are read only between slices: they are not thread-safe.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from condtui.core.errors import InputError
 from condtui.core.names import find
 from condtui.core.problems import PROBLEMS
+from condtui.core.runs import Run
 from condtui.core.settings import Settings
 from condtui.tui.state.background import in_background
 from condtui.tui.state.display import Display, follow_text, followed_among
@@ -115,6 +116,16 @@ class Session:
         return tuple(problem for problem in PROBLEMS if problem in self._by_problem)
 
     @property
+    def runs(self) -> Sequence[Run]:
+        """Those that say which panes apply: the last race's, unless that was of another problem."""
+        same = self.race and self.race.order.settings.problem == self.settings.problem
+        return self.race.runs if self.race and same else ()
+
+    @property
+    def views(self) -> list[str]:
+        return views_for(self.settings, self.runs)
+
+    @property
     def followed(self) -> Entry | None:
         return followed_among(self.race.racing, self.display.follow) if self.race else None
 
@@ -201,6 +212,9 @@ class Session:
             logarithmic = wants_log_steps([entry.run for entry in entries])
         if not self.behind:
             head.catch_up(race.known, race.ended, logarithmic)
+            if self.display.view not in race.views:
+                self._notices.append((f"The {self.display.view} view does not apply to these runs.", True))
+                self.display = replace(self.display, view="loss")
         self.frame = Frame(
             race.order.settings,
             entries,

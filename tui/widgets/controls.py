@@ -10,7 +10,7 @@ from textual.containers import VerticalGroup, VerticalScroll
 from textual.widget import Widget
 from textual.widgets import Collapsible
 
-from condtui.tui.state.controls import Choice, Control, Scale, Ticks
+from condtui.tui.state.controls import ChoiceControl, Control, SliderControl, TickControl
 from condtui.tui.widgets.pickers import ChoiceRow, TickList
 from condtui.tui.widgets.slider import Slider
 
@@ -39,11 +39,11 @@ class ControlGroup(VerticalGroup):
             await mounted
 
     def _widget_for(self, control: Control) -> Widget:
-        if isinstance(control, Scale):
+        if isinstance(control, SliderControl):
             return Slider(control, inline=self.id != "main-controls")
-        if isinstance(control, Ticks):
+        if isinstance(control, TickControl):
             return TickList(control)
-        assert isinstance(control, Choice)
+        assert isinstance(control, ChoiceControl)
         return ChoiceRow(control)
 
 

@@ -79,7 +79,9 @@ class Counts(Readout):
             widths = [max(sizes[column::across]) for column in range(across)]
             if (spare := self.width - indent - sum(widths)) >= 0:
                 gap = int(spare > across)
-                indent, widths = indent + gap, [width + gap for width in widths]
+                if spare > across + len(" needed"):
+                    heading += " needed"
+                indent, widths = len(heading) + gap, [width + gap for width in widths]
                 break
         entries = self._page(frame, across * self.most_rows)
         hidden = len(cells) - len(entries)

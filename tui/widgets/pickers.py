@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.widgets import Label, Select, SelectionList
 
 from condtui.core.names import shortened
-from condtui.tui.state.controls import Choice, Ticks
+from condtui.tui.state.controls import ChoiceControl, TickControl
 from condtui.tui.widgets.slider import OptionsChanged
 
 
@@ -25,13 +25,13 @@ class TickList(SelectionList[str], inherit_bindings=False):
         Binding("down", "move(1)", show=False),
     ]
 
-    def __init__(self, ticks: Ticks) -> None:
+    def __init__(self, ticks: TickControl) -> None:
         rows = ((Content(name), name, name in ticks.ticked) for name in ticks.choices)
         super().__init__(*rows, id=ticks.key)
         self.ticks, self.highlighted = ticks, 0
         self.border_title = ticks.label
 
-    def show(self, ticks: Ticks) -> None:
+    def show(self, ticks: TickControl) -> None:
         self.ticks = ticks
         for name in set(self.selected) ^ set(ticks.ticked):
             (self.select if name in ticks.ticked else self.deselect)(name)
@@ -66,7 +66,7 @@ class Dropdown(Select[str], inherit_bindings=False):
         Binding("right", "cycle(1)", show=False),
     ]
 
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: ChoiceControl) -> None:
         rows = ((Content(shortened(name)), name) for name in choice.choices)
         super().__init__(rows, value=choice.text, allow_blank=False, compact=True, type_to_search=False)
         self._choices = choice.choices
@@ -76,7 +76,7 @@ class Dropdown(Select[str], inherit_bindings=False):
 
 
 class ChoiceRow(HorizontalGroup):
-    def __init__(self, choice: Choice) -> None:
+    def __init__(self, choice: ChoiceControl) -> None:
         super().__init__(id=choice.key)
         self.choice, self._dropdown = choice, Dropdown(choice)
 
@@ -84,7 +84,7 @@ class ChoiceRow(HorizontalGroup):
         yield Label(self.choice.label)
         yield self._dropdown
 
-    def show(self, choice: Choice) -> None:
+    def show(self, choice: ChoiceControl) -> None:
         self.choice = choice
         if self._dropdown.value != choice.text:
             with self.prevent(Select.Changed):

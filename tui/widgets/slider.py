@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from textual.message import Message
 
 from condtui.tui.plots.description import Changes, Role, Span
-from condtui.tui.state.controls import Scale
+from condtui.tui.state.controls import SliderControl
 from condtui.tui.widgets.readout import Line, Readout
 
 _LABEL, _VALUE = 10, 8  # widths beside a track that shares their line
@@ -34,13 +34,13 @@ class Slider(Readout, can_focus=True):
     class Typing(Message):
         """The user wants to type an exact value."""
 
-        scale: Scale
+        scale: SliderControl
 
-    def __init__(self, scale: Scale, inline: bool) -> None:
+    def __init__(self, scale: SliderControl, inline: bool) -> None:
         super().__init__(id=scale.key)
         self.scale, self._inline = scale, inline
 
-    def show(self, scale: Scale) -> None:
+    def show(self, scale: SliderControl) -> None:
         changed, self.scale = scale != self.scale, scale
         if changed:
             self._draw()

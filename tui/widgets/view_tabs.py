@@ -2,18 +2,17 @@
 
 from textual.widgets import Tab, Tabs
 
-from condtui.core.settings import Settings
-from condtui.tui.views.views import VIEWS, views_for
+from condtui.tui.views.views import VIEWS
 
 
 class ViewTabs(Tabs, can_focus=False):
     def __init__(self) -> None:
         super().__init__(*(Tab(f"[$accent]{key}[/] {name}", id=name) for key, name in enumerate(VIEWS, 1)))
-        self._views: list[str] = []
+        self.views: list[str] = []
 
-    def set_view(self, settings: Settings, view: str) -> None:
-        if (views := views_for(settings)) != self._views:
-            self._views = views
+    def set_view(self, views: list[str], view: str) -> None:
+        if views != self.views:
+            self.views = views
             for tab in self.query(Tab):
                 tab.display = tab.id in views
         if view != self.active:
