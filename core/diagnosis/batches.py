@@ -6,6 +6,7 @@ import numpy as np
 
 from condtui.core.diagnosis.counts import NEAR
 from condtui.core.diagnosis.remedies import Remedies, Remedy, safe_L, safe_rate
+from condtui.core.objectives.logistic_fit import row_sizes
 from condtui.core.runs import start
 from condtui.core.tables import Table
 from condtui.core.text import rounded_down
@@ -51,9 +52,8 @@ def batch_noise(remedy: Remedy) -> BatchNoise:
             * float(np.sum(felt / (2 - remedy.alpha * bowl.eigenvalues)))
         )
     share = floor / objective.least_loss
-    return BatchNoise(
-        limit, run.edge is not None, share, rounded_down(remedy.alpha * NEAR / max(share, NEAR), 2)
-    )
+    steady = rounded_down(remedy.alpha * NEAR / share, 2) if share > NEAR else remedy.alpha
+    return BatchNoise(limit, run.edge is not None, share, steady)
 
 
 def outlying_rows(table: Table, remedies: Remedies) -> list[OutlyingRow]:
@@ -61,13 +61,15 @@ def outlying_rows(table: Table, remedies: Remedies) -> list[OutlyingRow]:
     best = remedies.recommended
     if not best.batch_size or safe_rate(best.recipe.objective, None) < _FORCED * best.alpha:
         return []
-    columns = best.fit.data.orthonormal_rows[0] @ best.fit.factor
-    sizes = np.einsum("ij,ij->i", columns, columns)
+    sizes = row_sizes(best.fit.data, best.fit.factor)
     largest = np.argsort(-sizes, kind="stable")[:_MOST_ROWS]
     largest = largest[sizes[largest] >= max(sizes.max() / 2, _OUTLYING * sizes.mean())]
-    scores = remedies.data.orthonormal_rows[0][largest] @ remedies.in_basis("standardized").fit.factor
+    scores = remedies.in_basis("standardized").fit.columns(remedies.data.read_values()[largest, :-1])
+    # Some row is always the largest. It is to blame only if normal columns would not reach so far.
+    by_chance = np.sqrt(2 * np.log(len(sizes) * scores.shape[1])) + 0.5
     numbers = largest + 1 if table.row_numbers is None else table.row_numbers[largest]
     return [
         OutlyingRow(int(row), remedies.design.names[at], float(score[at]))
         for row, score, at in zip(numbers, scores, np.abs(scores).argmax(axis=1), strict=True)
+        if abs(score[at]) > by_chance
     ]

@@ -74,11 +74,19 @@ def equation(dependency: Dependency) -> str:
     return plain(f"{shortened(dependency.column)} = {'−' if parts[0][0] < 0 else ''}{right[3:]}")
 
 
+def _exactly(dependency: Dependency) -> str:
+    """A copy is not written as an equation, since indicators have = in their names."""
+    (name, multiplier), *others = dependency.terms.items()
+    if others or dependency.constant or number(multiplier, 6) != "1":
+        return f"Exactly, {equation(dependency)}."
+    return plain(f"{shortened(dependency.column)} is a copy of {shortened(name)}.")
+
+
 def redundancies(dependencies: list[Dependency], most: int) -> list[str]:
     """A sentence for each of the first few equations, and one for the constant columns."""
     equations = [each for each in dependencies if each.terms]
     constants = [each for each in dependencies if not each.terms]
-    found = [f"Exactly, {equation(each)}." for each in equations[:most]]
+    found = [_exactly(each) for each in equations[:most]]
     if rest := len(equations[most:]):
         found[-1] += f" There {'is' if rest == 1 else 'are'} {rest} more like it."
     if len(constants) == 1:

@@ -16,6 +16,7 @@ from condtui.core.objectives import bases
 # A factor of κ below this is not worth naming, and a κ below HARMLESS has no cause at all.
 NOTABLE, HARMLESS = 10.0, 30.0
 _MOST_NAMED = 3
+_FAR = 2.0  # deviations from 0
 # Directions within the first of these ratios of the flattest always count as flat, and past the second never.
 _COMPETING, _MINOR = 3.0, 100.0
 # Two columns are in one group if their coefficients' errors correlate this much, or they themselves do.
@@ -107,7 +108,7 @@ def _spreads(design: Design) -> list[Spread]:
 def _far_from_zero(spreads: list[Spread]) -> list[Spread]:
     distances = {spread: abs(spread.mean) / spread.deviation for spread in spreads if spread.mean}
     ranked = sorted(distances, key=lambda spread: -distances[spread])[:_MOST_NAMED]
-    return [spread for spread in ranked if distances[spread] >= distances[ranked[0]] / 5]
+    return ranked[:1] + [each for each in ranked[1:] if distances[each] >= max(distances[ranked[0]] / 5, _FAR)]
 
 
 def _extremes(spreads: list[Spread], intercept: bool) -> list[Spread | None]:

@@ -9,6 +9,7 @@ from condtui.core.diagnosis.counts import NEAR
 from condtui.core.diagnosis.dependencies import Dependency, dependencies
 from condtui.core.diagnosis.exact_fit import ExactFit, exact_fit
 from condtui.core.diagnosis.remedies import Remedies, Remedy, safe_L
+from condtui.core.options.values import StepSize
 from condtui.core.settings import Settings
 from condtui.core.tables import Table
 
@@ -26,8 +27,24 @@ class Findings:
         self.causes = options.causes  # the largest first
         self.dependencies = [] if options.wide else dependencies(self.design)
         self.as_it_is, self.recommended = options.in_basis("raw"), options.recommended
-        # Gradient descent on the raw columns, at the learning rate asked about or else the safe one.
-        self.descent = self.as_it_is.changed(alpha=asked.alpha[0]) if asked.alpha[0] else self.as_it_is
+
+    @cached_property
+    def descent(self) -> Remedy:
+        """Gradient descent on the raw columns, at the learning rate asked about or else the safe one.
+
+        Batches hover at the safe rate on the best of tables, so a lower one is judged if that cures it.
+        """
+        safe = self.as_it_is
+        if self.asked.alpha[0]:
+            return safe.changed(alpha=self.asked.alpha[0])
+        if self.batch_size and not safe.crawls and (rate := batch_noise(safe).steady_rate) < safe.alpha:
+            steady = safe.changed(alpha=StepSize(rate))
+            return safe if steady.crawls else steady
+        return safe
+
+    @property
+    def own_rate(self) -> bool:
+        return bool(self.asked.alpha[0])
 
     @cached_property
     def remedies(self) -> list[Remedy]:
@@ -113,6 +130,10 @@ class Findings:
         if not leaks.explains_exactly(self.design):
             return None
         return leaks.target_equation(self.design, self._least_squares.coefficients)
+
+    @cached_property
+    def absences(self) -> list[leaks.Absence]:
+        return leaks.absences(self.table) if self.options.separable else []
 
     @cached_property
     def separating_features(self) -> list[str]:

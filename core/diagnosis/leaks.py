@@ -1,6 +1,10 @@
 """Features that give the target away, which usually means that they would not be known in time."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from condtui.core.arrays import Floats
 from condtui.core.diagnosis.dependencies import Dependency
@@ -34,3 +38,39 @@ def separating_features(table: Table) -> list[str]:
     groups = [table.values[table.values[:, -1] == index, :-1] for index in range(len(table.classes))]
     lows, highs = (np.sort([end(group, axis=0) for group in groups], axis=0) for end in (np.min, np.max))
     return [table.features[at] for at in np.flatnonzero((highs[:-1] < lows[1:]).all(axis=0))]
+
+
+class Absence(NamedTuple):
+    """A label that some class never has. Its weight can lower the loss for ever."""
+
+    label: str  # as COLUMN=LABEL
+    rows: int
+    missing_class: str
+
+
+def absences(table: Table) -> list[Absence]:
+    """Those of the most rows first."""
+    assert table.values is not None
+    classes, found = table.values[:, -1].astype(int), []
+    for label, rows in _rows_by_label(table):
+        counts = np.bincount(classes[rows], minlength=len(table.classes))
+        if counts.any() and not counts.all():
+            found.append(Absence(label, int(counts.sum()), table.classes[counts.argmin()]))
+    return sorted(found, key=lambda absence: -absence.rows)
+
+
+def _rows_by_label(table: Table) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+    """Of text columns, and of those that hold only 0 and 1. The first label's weight is the intercept."""
+    assert table.values is not None
+    for column in table.columns:
+        places = [at for at, owner in enumerate(table.feature_columns) if owner is column]
+        ones = table.values[:, places] == 1
+        if column.kind == "text":
+            first, others = f"{column.name}={column.labels[0]}", [table.features[at] for at in places]
+        elif np.array_equal(ones, table.values[:, places]):
+            first, others = f"{column.name}=0", [f"{column.name}=1"]
+        else:
+            continue
+        yield from zip(others, ones.T, strict=True)
+        if table.design.intercept:
+            yield first, ~ones.any(axis=1)

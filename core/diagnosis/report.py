@@ -36,7 +36,8 @@ def _reasons(found: Findings, in_full: bool) -> list[str]:
         for cause in found.causes
     ]
     reasons += redundancies(found.dependencies, 20 if in_full else 1)
-    return [*reasons, sentences.too_wide(found)] if found.options.wide else reasons
+    last = sentences.too_wide(found) if found.options.wide else sentences.absent_class(found)
+    return [*reasons, last] if last else reasons
 
 
 def _answer(found: Findings, reasons: list[str]) -> Section:
@@ -66,9 +67,9 @@ def _counts(found: Findings, remedies: list[Remedy]) -> Tabulation:
     )
     if found.table.target and found.asked.stop != "weights":
         counts = ["loss within 1%", "weights right", f"{found.asked.stop} ≤ {number(found.asked.tol, 3)}"]
-    header = ["Mean steps until" if found.batch_size else "Steps until", *counts, "rate", "κ"]
+    header = ["Noise aside, until" if found.batch_size else "Steps until", *counts, "rate", "κ"]
     if found.descent is not found.as_it_is:
-        rows.insert(0, _row(found, found.descent, "at your rate"))
+        rows.insert(0, _row(found, found.descent, "at your rate" if found.own_rate else "at a steady rate"))
     marked = remedies.index(found.recommended) + len(rows) - len(remedies)
     return Tabulation(header, rows, marked)
 
@@ -78,10 +79,11 @@ def _row(found: Findings, remedy: Remedy, name: str) -> list[str]:
     if found.table.target and found.asked.stop != "weights":
         counts.append(remedy.steps)
     yours = remedy is found.descent and remedy is not found.as_it_is
-    never = remedy.bowl is None or (yours and found.verdict == "diverges")
-    stuck = yours and found.verdict == "stalls"
+    diverges = yours and found.verdict == "diverges" and remedy.bowl is not None
+    stuck = remedy.bowl is None or (yours and found.verdict == "stalls")
     cells = [
-        "never" if never or (stuck and each and each.steps is None) else str(each or "–") for each in counts
+        "never" if diverges or (stuck and each and each.steps is None) else str(each or "–")
+        for each in counts
     ]
     return [name, *cells, str(remedy.recipe.alpha), remedy.bowl.kappa_text if remedy.bowl else "–"]
 

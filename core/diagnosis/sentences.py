@@ -6,7 +6,7 @@ from condtui.core.diagnosis.findings import Findings
 from condtui.core.diagnosis.remedy_words import cost, instruction, percentage
 from condtui.core.names import joined, listed, shortened
 from condtui.core.tables.request import InMemory
-from condtui.core.text import count, counted, exact, number, rounded_down
+from condtui.core.text import count, counted, exact, number, plain, rounded_down
 
 # Past this κ of the raw powers scaled to one size, rounding them leaves under five digits of the fit.
 _POWERS_LOST = 1e22
@@ -22,7 +22,7 @@ def _option(found: Findings, name: str, value: str) -> str:
 
 def model(found: Findings) -> str:
     table, target = found.table, shortened(found.design.target, 24)
-    ridge = f", ridge {exact(found.ridge)}" if found.ridge else ""
+    ridge = f", ridge {number(found.ridge)}" if found.ridge else ""
     if not table.target:
         return f"No target, so this is what the columns alone decide for least squares{ridge}."
     if not table.classes:
@@ -48,14 +48,28 @@ def leak(found: Findings) -> str | None:
     return None
 
 
+def absent_class(found: Findings) -> str | None:
+    """A rare label is what most often makes classes separable, in tables that are otherwise far from it."""
+    if found.separating_features or not (absences := found.absences):
+        return None
+    first, target = absences[0], shortened(found.design.target, 24)
+    label, outcome = shortened(first.label), f"{target}={shortened(first.missing_class, 24)}"
+    more = f" Likewise for {counted(len(absences) - 1, 'other label')}." if absences[1:] else ""
+    return plain(f"{label} never occurs with {outcome}, in {counted(first.rows, 'row')}.{more}")
+
+
 def outlook(found: Findings) -> str:
     """What gradient descent does on the table as it is."""
     verdict, noise, descent = found.verdict, found.noise, found.descent
+    limit = exact(rounded_down(found.max_stable_alpha * (1 - 1e-9), 3))
+    stable = f"Rates up to {limit} are stable."
     if found.options.separable:
-        return "Some classes are separable: with no minimum, weights grow for ever."
-    at = "" if descent is found.as_it_is else f" at your rate of {descent.recipe.alpha}"
-    text = f"Gradient descent {verdict}{at}"
-    stable = f"Rates up to {exact(rounded_down(found.max_stable_alpha * (1 - 1e-9), 3))} are stable."
+        text = "Some classes are separable: with no minimum, weights grow for ever."
+        if descent.alpha < found.max_stable_alpha:
+            return text
+        return f"{text} And your rate of {descent.recipe.alpha} is past the safe limit of {limit}."
+    at = f" at {'your' if found.own_rate else 'a'} rate of {descent.recipe.alpha}"
+    text = f"Gradient descent {verdict}{'' if descent is found.as_it_is else at}"
     if verdict == "diverges":
         return f"{text}{', swinging for ever' if found.table.classes else ''}. {stable}"
     if verdict == "stalls" and not descent.alpha:
@@ -64,8 +78,8 @@ def outlook(found: Findings) -> str:
         return f"{text}: noise holds the loss {percentage(noise.hovers)} above the best."
     if verdict == "stalls":
         return f"{text}, {'or diverges' if noise else 'on the very edge'}. {stable}"
-    if verdict == "converges" and noise:
-        return f"{text} on average, and hovers within 1% of the best loss."
+    if verdict == "converges" and noise and noise.hovers:
+        return f"{text}, to within 1% of the best loss."
     return f"{text}."
 
 
@@ -105,12 +119,21 @@ def fix(found: Findings) -> str:
         parts = [f"{capitalized(lead + instruction(best))}.", _effect(found)]
     elif fine:
         parts = ["None is needed."]
+    elif best.crawls:
+        parts = ["Rescaling would not help."]
     else:
-        parts = ["Rescaling would not help." if best.crawls else "Keep the columns, and see to the rate."]
+        parts = [f"The columns are fine. {_change_of_rate(found)} the rate."]
     powers = found.asked.degree > 1 and found.design.intercept
     if powers and found.options.columns("raw").preconditioned.kappa > _POWERS_LOST:
         parts.append("But first subtract each feature's mean: floats cannot tell these raw powers apart.")
     return " ".join(filter(None, [*parts, _solver(found)]))
+
+
+def _change_of_rate(found: Findings) -> str:
+    own, advised = found.descent.alpha, found.recommended.alpha
+    if own > advised:
+        return "Lower"
+    return "Decay" if found.verdict == "stalls" and own else "Raise"
 
 
 def _solver(found: Findings) -> str:
@@ -160,7 +183,7 @@ def forced_down(found: Findings) -> str | None:
     if not (rows := found.outlying_rows):
         return None
     first, one = rows[0], len(rows) == 1
-    which = f"{'Row' if one else 'Rows'} {joined([str(each.row) for each in rows])}"
+    which = f"{'Row' if one else 'Rows such as'} {joined([str(each.row) for each in rows])}"
     size = "deviations from its mean" if found.design.intercept else "times its usual size"
     return (
         f"{which} {'forces' if one else 'force'} it down: in {'it' if one else 'the first'}, "

@@ -164,5 +164,13 @@ class LogLoss(SmoothLoss):
         L = float(np.linalg.norm(factor / sizes, 2)) ** 2
         if batch_size is None:
             return L
-        steepest = bound * (self._columns**2 @ sizes**-2).max() + (self._penalty / sizes**2).max()
+        largest = self._largest_row if diagonal is None else self._largest_in(self._basis.factor / sizes)
+        steepest = bound * largest + (self._penalty / sizes**2).max()
         return batch_L(L, float(steepest), batch_size)
+
+    @cached_property
+    def _largest_row(self) -> float:
+        return self._largest_in(self._basis.factor)
+
+    def _largest_in(self, factor: Floats) -> float:
+        return float(logistic_fit.row_sizes(self._data, factor).max())
