@@ -108,7 +108,9 @@ def _spreads(design: Design) -> list[Spread]:
 def _far_from_zero(spreads: list[Spread]) -> list[Spread]:
     distances = {spread: abs(spread.mean) / spread.deviation for spread in spreads if spread.mean}
     ranked = sorted(distances, key=lambda spread: -distances[spread])[:_MOST_NAMED]
-    return ranked[:1] + [each for each in ranked[1:] if distances[each] >= max(distances[ranked[0]] / 5, _FAR)]
+    return ranked[:1] + [
+        each for each in ranked[1:] if distances[each] >= max(distances[ranked[0]] / 5, _FAR)
+    ]
 
 
 def _extremes(spreads: list[Spread], intercept: bool) -> list[Spread | None]:

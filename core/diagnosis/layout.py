@@ -62,7 +62,7 @@ def _hanging(passage: Passage, spell: Callable[[str], str]) -> Table | Text:
 def _grid(table: Tabulation, spell: Callable[[str], str]) -> Padding:
     grid = Table.grid(padding=(0, 2))
     for index in range(len(table.header)):
-        grid.add_column(justify="right" if index else "left", overflow="fold", no_wrap=index > 0)
+        grid.add_column(justify="right" if index else "left", overflow="fold")
     for index, (name, *cells) in enumerate([table.header, *table.rows], -1):
         mark = "> " if index == table.marked else "  "
         grid.add_row(*(Text(spell(cell)) for cell in (mark + name, *cells)))

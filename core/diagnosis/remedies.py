@@ -9,7 +9,6 @@ from condtui.core.diagnosis.causes import Cause, Collinearity, causes
 from condtui.core.diagnosis.counts import StepCount, steps_at_worst, steps_of, steps_to_near_best
 from condtui.core.diagnosis.dependencies import best_conditioned
 from condtui.core.diagnosis.dropping import least_missed, without
-from condtui.core.diagnosis.leaks import explains_exactly
 from condtui.core.diagnosis.ridge import RidgePath
 from condtui.core.fitting.reduction import ROUNDING
 from condtui.core.objectives.bases import BASES
@@ -208,9 +207,7 @@ class Remedies:
             return None
         dropped = self.design.redundant
         # Dropping one power from among the others would leave a model that nobody asked for.
-        # And beside a leak, the most telling column would seem to be of no use.
-        judged = self.design.target and not explains_exactly(self.design)
-        if not dropped and self._settings.degree == 1 and judged:
+        if not dropped and self._settings.degree == 1 and self.design.target:
             dropped = least_missed(self.design, self.causes)
         return self._remedy("reduced", without(self.data, dropped), self.ridge, dropped) if dropped else None
 

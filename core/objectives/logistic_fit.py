@@ -17,6 +17,7 @@ _SAMPLE_ROWS, _SHORT_STEP = 30_000, 2e-5
 # With less loss than this in all, no row is on the wrong side, which proves the classes separable.
 _ALL_RIGHT = 0.1
 _MOST_ROUNDS = 80
+_WELL_CURVED = 1e-4  # the least of a Hessian's pivots, against the largest
 
 
 def logits_per_row(data: Dataset) -> int:
@@ -140,7 +141,7 @@ def _newton(data: Dataset, columns: Floats, roots: Floats, weights: Floats, stri
     for _ in range(_MOST_ROUNDS):
         slope = here.slope @ columns + weights @ penalty
         hessian = in_columns(in_columns(here.hessian, columns).T, columns) + np.kron(np.eye(count), penalty)
-        step = downhill_solve(hessian, slope.ravel()).reshape(count, -1)
+        step = _newton_step(hessian, slope)
         if count > 1:
             step -= step.mean(axis=0)  # a shift of all logits does nothing
         promised, moved = float(np.vdot(slope, step)), float(np.linalg.norm(step))
@@ -156,6 +157,21 @@ def _newton(data: Dataset, columns: Floats, roots: Floats, weights: Floats, stri
             step = step / 2
         weights, (loss, here) = weights - step, trial
     return LogisticMinimum(weights, here.loss, here.hessian, not roots.size)
+
+
+def _newton_step(hessian: Floats, slope: Floats) -> Floats:
+    """Elimination is several times quicker than eigenvalues, and serves while no direction is near level."""
+    count, size = slope.shape
+    curved = hessian
+    if count > 1:  # the slope has no part along a shift of all logits, so any curvature there will do
+        curved = hessian + np.kron(np.full((count, count), hessian.diagonal().mean() / count), np.eye(size))
+    try:
+        pivots = np.linalg.cholesky(curved).diagonal() ** 2
+    except np.linalg.LinAlgError:
+        pivots = np.zeros(1)
+    if pivots.min() > _WELL_CURVED * pivots.max():
+        return np.asarray(np.linalg.solve(curved, slope.ravel()), float).reshape(count, size)
+    return downhill_solve(hessian, slope.ravel()).reshape(count, size)
 
 
 def in_columns(matrix: Floats, factor: Floats) -> Floats:

@@ -51,6 +51,8 @@ def as_target(y: Any, rows: int, place: int) -> tuple[UsedColumn, NDArray[Any]]:
         raise InputError(f"y has the shape {array.shape}. It needs one value for each of {count(rows)} rows.")
     name = y.columns[0] if hasattr(y, "columns") else getattr(y, "name", None)
     column = UsedColumn(name if isinstance(name, str) and name else "y", place)
+    if array.dtype.kind == "m":
+        array, column.decorated = array / np.timedelta64(1, "D"), True
     categorical = str(getattr(y, "dtype", "")) == "category"
     if array.dtype.kind in "biuf" and not categorical:
         return column, array.reshape(rows)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from condtui.core.errors import InputError
 from condtui.core.fitting.reduction import distinct
-from condtui.core.names import matches
+from condtui.core.names import listed, matches
 from condtui.core.progress import Progress
 from condtui.core.tables.arrays import as_matrix, as_target, check_columns
 from condtui.core.tables.assembly import Block
@@ -57,12 +57,15 @@ class FrameRows:
             heads[candidate.column] = head
         choice = choose(candidates, request, default_target)
         self.columns, self.target, self.skipped = choice
+        self._durations = [each for each in choice.used if first.dtypes.iloc[each.place].kind == "m"]
         self._readers = ColumnReaders(choice, {column: heads[column] for column in choice.used}, origin)
 
     def blocks(self) -> Iterator[Block]:
         done = 0
         for whole in chain([self._first], self._frames):
             whole = whole.set_axis(range(whole.shape[1]), axis=1).set_axis(range(done, done + len(whole)))
+            for column in self._durations:
+                whole[column.place] = whole[column.place] / pd.Timedelta(days=1)
             for first in range(0, len(whole), _BLOCK_ROWS):
                 frame = whole.iloc[first : first + _BLOCK_ROWS]
                 values, unread = self._readers.read(frame)
@@ -73,7 +76,8 @@ class FrameRows:
                 self._progress(done, self._rows)
 
     def remarks(self) -> list[str]:
-        return self._readers.remarks()
+        names = [column.name for column in self._durations]
+        return [*self._readers.remarks(), *([f"Read {listed(names, 4)} in days."] if names else [])]
 
 
 def _judged(name: str, place: int, cells: pd.Series, whole: bool) -> tuple[Candidate, list[Cell]]:
@@ -84,6 +88,8 @@ def _judged(name: str, place: int, cells: pd.Series, whole: bool) -> tuple[Candi
     head = head if len(head) > HEAD_ROWS / 2 else cells.dropna().iloc[:HEAD_ROWS]
     if isinstance(cells.dtype, pd.CategoricalDtype):
         return Candidate(UsedColumn(name, place, "text")), []
+    if cells.dtype.kind == "m":
+        return Candidate(UsedColumn(name, place, decorated=True)), []
     if cells.dtype.kind in "fiu" and len(head) and not (named_like_id(name) or name.startswith("Unnamed")):
         return Candidate(UsedColumn(name, place)), []
     if not all(isinstance(cell, Hashable) for cell in head):
@@ -97,6 +103,7 @@ def rows_in_memory(data: InMemory, request: TableRequest, progress: Progress) ->
         default = frame.shape[1]
         column, y = as_target(data.y, len(frame), default)
         cells = np.array([*column.labels, None])[np.nan_to_num(y, nan=-1).astype(int)] if column.labels else y
+        cells = np.asarray(data.y).ravel() if column.decorated else cells  # durations, which keep their type
         frame = frame.copy(deep=False)
         frame.insert(default, column.name, pd.Categorical(cells) if column.labels else cells, True)
     origin = Origin("frame", "DataFrame") if hasattr(data.X, "columns") else Origin("array", "X")

@@ -4,6 +4,7 @@ import json
 import shlex
 
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
 from diagnosis_kit import (
@@ -117,6 +118,16 @@ def test_separable_classes_have_no_minimum_until_there_is_a_ridge(partly):
     assert [each["value"] for each in report["coefficients"]] == [None] * 3
     assert found.separating_features == ([] if partly else ["x0"])
     assert condtui.diagnose(X, y, ridge=found.recommended.recipe.ridge).verdict == "converges"
+
+
+@pytest.mark.parametrize("rare", ["aa", "zz"])  # the first label has no indicator of its own
+def test_a_rare_label_that_leaves_no_minimum_is_named(rare):
+    frame = pd.DataFrame({"a": A, "g": [rare] * 3 + ["m", "n", "n"] * 19, "y": (B > 0) | (np.arange(60) < 3)})
+    text = words(condtui.diagnose(frame, target="y", alpha=50))
+    assert f"g={rare} never occurs with y=0, in 3 rows." in text
+    assert "your rate of 50 is past the safe limit" in text
+    assert "as it is – never" in text  # the loss does come near its best; only the weights never settle
+    assert not condtui.diagnose(frame[3:], target="y").options.separable
 
 
 @pytest.mark.parametrize(

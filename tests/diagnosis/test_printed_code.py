@@ -38,6 +38,9 @@ def check_promise(found, library, within=1e-6, **given):
     scope = executed(found.code(library), **given)
     X, y = (scope["features"], scope["target"]) if "features" in scope else (scope["X"], scope["y"])
     assert len(y) == found.design.rows
+    if library == "sklearn":
+        X = scope["drop"].transform(X) if "drop" in scope else X
+        y = np.unique(y, return_inverse=True)[1] if found.table.classes else y
     assert misfit(found, X, y, scope["w"]) == pytest.approx(found.recommended.misfit, rel=within, abs=1e-12)
     return scope
 
@@ -103,6 +106,33 @@ def test_every_model_in_every_library(classes, options, library):
     X, y = random_table(1, classes)
     found = condtui.diagnose(X, y, model="logistic" if classes else "linear", **options)
     check_promise(found, library, 0.01 if "batch_size" in options else 1e-5, X=X, y=y)
+
+
+@pytest.mark.parametrize("labels", [(-1, 1), (1, 2), ("no", "yes"), (False, True), None])
+def test_the_pipeline_scores_new_rows_as_their_owner_holds_them(labels):
+    a, b, error = noise(3, 400)
+    X, y = np.c_[a, 2 * a, b], a + b + error / 2
+    y = np.where(y > 0, labels[1], labels[0]) if labels else y
+    found = condtui.diagnose(X[:300], y[:300])
+    assert found.recommended.dropped
+    assert executed(found.code("sklearn"), X=X[:300], y=y[:300])["model"].score(X[300:], y[300:]) > 0.8
+
+
+def test_the_code_for_whole_arrays_needs_no_pandas():
+    found = condtui.diagnose(A.tolist(), Y[:, None])
+    assert "pd" not in check_promise(found, "numpy", X=A.tolist(), y=Y[:, None])
+
+
+@pytest.mark.parametrize("as_y", [False, True])
+def test_durations_are_days(as_y):
+    days = np.resize([1, 2, 4.5, np.nan], 60)
+    frame = pd.DataFrame({"wait": pd.to_timedelta(days, "D"), "y": Y})
+    given = {"X": Y, "y": frame.wait} if as_y else {"X": frame[["wait"]], "y": Y}
+    found, pair = condtui.diagnose(*given.values()), np.c_[days, Y][~np.isnan(days)]
+    expected = np.polyfit(*(pair.T[::-1] if as_y else pair.T), 1)[::-1]
+    np.testing.assert_allclose(values(found), expected)
+    np.testing.assert_allclose(executed(found.code(), **given)["w"], expected, rtol=1e-5)
+    assert frame.wait.dtype.kind == "m"
 
 
 FRAME = pd.DataFrame(

@@ -108,15 +108,27 @@ def test_the_hovering_is_as_told_and_the_steadier_rate_cures_it():
     X = noise(4, 400).T
     y = X.sum(1) + noise(1, 400, seed=1)[0]
     found = condtui.diagnose(X, y, batch_size=8)
-    assert (found.verdict, found.recommended.basis) == ("stalls", "raw")
+    typed = condtui.diagnose(X, y, batch_size=8, alpha=found.recommended.alpha)
+    assert (typed.verdict, found.recommended.basis) == ("stalls", "raw")
     fit, random = LeastSquares(with_ones(X), y), np.random.default_rng(0)
     ends = [
         fit.excess(fit.descend(found.recommended.alpha, random.integers(400, size=(40, 8))))
         for _ in range(300)
     ]
-    assert found.noise.hovers == pytest.approx(np.mean(ends), rel=0.15)
+    assert typed.noise.hovers == pytest.approx(np.mean(ends), rel=0.15)
     steady = re.search(r"or use (\S+) to stay within 1%", words(found))[1]
     assert condtui.diagnose(X, y, batch_size=8, alpha=steady).verdict == "converges"
+    # So a sound table passes the gate, at that rate, and no row of it is blamed.
+    assert (found.verdict, found.to_dict()["alpha"], found.outlying_rows) == ("converges", float(steady), [])
+    assert f"converges at a rate of {steady}" in words(found)
+
+
+@pytest.mark.parametrize(("alpha", "change"), [(5, "Lower"), (1e-6, "Raise"), (0, "Raise")])
+def test_where_only_the_rate_is_wrong_the_fix_says_which_way(alpha, change):
+    *X, y = noise(3)
+    assert f"The columns are fine. {change} the rate." in words(
+        condtui.diagnose(np.transpose(X), y, alpha=alpha)
+    )
 
 
 def test_the_row_that_forces_a_batch_rate_down_is_named(tmp_path):

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import fields
 
 from condtui.core.tables import Table, TableRequest, UsedColumn
+from condtui.core.tables.arrays import numeric_array
 from condtui.core.tables.request import InMemory
 from condtui.core.tables.table import GAP_LABEL
 
@@ -25,7 +26,10 @@ def loading(table: Table, literal: Quote) -> tuple[list[str], list[str]]:
     """The imports, and the lines that make A: the coded features and then any target."""
     if not _pandas_reads_alike(table):
         return ["from condtui.core.tables import table_from"], _through_condtui(table, literal)
-    used = [*table.columns, *filter(None, [table.target])]
+    used, data = [*table.columns, *filter(None, [table.target])], table.request.data
+    if isinstance(data, InMemory) and _used_as_given(table, used, data):
+        given = "X" if data.y is None else "X, y"
+        return [], [f"A = np.column_stack([{given}]).astype(float)  # what was diagnosed"]
     lines = _frame(table, used, literal)
     if all(column.kind == "number" and column.mark == "." for column in used):
         coded = "table.apply(pd.to_numeric, errors='coerce')" if table.rows_incomplete else "table"
@@ -33,6 +37,14 @@ def loading(table: Table, literal: Quote) -> tuple[list[str], list[str]]:
         lines += _coder(table, used, literal)
         coded = "pd.concat([coded(name) for name in table], axis=1)"
     return ["import pandas as pd"], [*lines, f"A = {coded}.dropna().to_numpy(float)"]
+
+
+def _used_as_given(table: Table, used: Sequence[UsedColumn], data: InMemory) -> bool:
+    """Whole arrays of numbers need no pandas."""
+    if table.rows_incomplete or table.skipped or any(column.kind != "number" for column in used):
+        return False
+    in_order = [column.place for column in used] == list(range(len(used)))
+    return in_order and numeric_array(data.X) is not None
 
 
 def wrapped(opening: str, items: Sequence[str], closing: str) -> list[str]:

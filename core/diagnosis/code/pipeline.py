@@ -1,5 +1,6 @@
 """A scikit-learn Pipeline for the same fit. Its solvers need no learning rate."""
 
+from condtui.core.diagnosis.code.loading import wrapped
 from condtui.core.diagnosis.code.plan import Plan
 from condtui.core.text import number
 
@@ -9,26 +10,32 @@ _NEWTON_WEIGHTS = 1000
 _TRUNCATED_KAPPA = 1e10
 
 
-def pipeline_imports(plan: Plan) -> list[str]:
+def pipeline_imports(plan: Plan, dropped: list[str]) -> list[str]:
     lines = [
         f"from sklearn.linear_model import {_solver(plan).partition('(')[0]}",
         "from sklearn.pipeline import make_pipeline",
     ]
-    if scaler := _scaler(plan):
-        lines.append(f"from sklearn.preprocessing import {scaler.partition('(')[0]}")
+    steps = {_scaler(plan).partition("(")[0], "FunctionTransformer" if dropped else ""} - {""}
+    if steps:
+        lines.append(f"from sklearn.preprocessing import {', '.join(sorted(steps))}")
     return lines
 
 
-def pipeline(plan: Plan) -> list[str]:
+def pipeline(plan: Plan, dropped: list[str]) -> list[str]:
     """The lines that make `model`."""
     scaler = _scaler(plan)
-    lines = ["sd = np.sqrt((X**2).mean(0))", "sd[sd == 0] = 1"] if scaler and not plan.intercept else []
+    lines = []
+    if dropped:
+        lines += wrapped("drop = FunctionTransformer(np.delete, kw_args={'obj': ", dropped, ", 'axis': 1})")
+    if scaler and not plan.intercept:
+        lines += [f"sd = np.sqrt(({'drop.transform(X)' if dropped else 'X'}**2).mean(0))", "sd[sd == 0] = 1"]
+    steps = filter(None, ["drop" if dropped else "", scaler, "solver"])
     what = "This solver follows the curvature" if plan.classes else "This is a direct solver"
     return [
         *lines,
         f"# {what}, so it needs no learning rate{' or batch' if plan.batch_size else ''}.",
         f"solver = {_solver(plan)}",
-        f"model = make_pipeline({scaler + ', ' if scaler else ''}solver)",
+        f"model = make_pipeline({', '.join(steps)})",
     ]
 
 
@@ -38,12 +45,12 @@ def pipeline_fit(plan: Plan) -> list[str]:
     slopes, intercept = f"solver.coef_{pick}", f"solver.intercept_{pick}"
     scaler, across = _scaler(plan), ".T" if plan.classes > 2 else ""
     if scaler and (not plan.ridge or plan.basis != "centered"):
-        slopes += " / model[0].scale_" if plan.intercept else " / sd"
+        slopes += " / model[-2].scale_" if plan.intercept else " / sd"
     lines = ["model.fit(X, y)", f"w = ({slopes}){across}" if across else f"w = {slopes}"]
     if not plan.intercept:
         return lines
-    shift = " - model[0].mean_ @ w" if scaler else ""
-    return [*lines, f"w = np.r_[[{intercept}{shift}], w]  # the intercept, then the columns of X"]
+    shift = " - model[-2].mean_ @ w" if scaler else ""
+    return [*lines, f"w = np.r_[[{intercept}{shift}], w]  # the intercept, then the columns that it fits"]
 
 
 def _scaler(plan: Plan) -> str:
