@@ -62,7 +62,9 @@ def _hanging(passage: Passage, spell: Callable[[str], str]) -> Table | Text:
 def _grid(table: Tabulation, spell: Callable[[str], str]) -> Padding:
     grid = Table.grid(padding=(0, 2))
     for index in range(len(table.header)):
-        grid.add_column(justify="right" if index else "left", overflow="fold")
+        # Where there is no room for the counts, their headings wrap, and not the remedies' names.
+        whole = " " not in table.header[index] if index else len(table.header) > 2
+        grid.add_column(justify="right" if index else "left", overflow="fold", no_wrap=whole)
     for index, (name, *cells) in enumerate([table.header, *table.rows], -1):
         mark = "> " if index == table.marked else "  "
         grid.add_row(*(Text(spell(cell)) for cell in (mark + name, *cells)))

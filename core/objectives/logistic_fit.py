@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -179,7 +178,11 @@ def in_columns(matrix: Floats, factor: Floats) -> Floats:
     return (matrix.reshape(-1, len(factor)) @ factor).reshape(len(matrix), -1)
 
 
-@lru_cache(maxsize=2)
 def unpenalized_minimum(data: Dataset) -> LogisticMinimum:
     """In the orthonormal columns, from which it carries over to every basis."""
+    found: LogisticMinimum = data.remembered(_unpenalized)
+    return found
+
+
+def _unpenalized(data: Dataset) -> LogisticMinimum:
     return minimize(data, np.eye(data.design.rank), np.zeros(data.design.rank))

@@ -289,6 +289,7 @@ class _Assembly:
             raise InputError(
                 f"{count(terms)} columns for each of {len(classes)} classes are past the limit of "
                 f"{count(limits.LOGISTIC_WEIGHTS)} weights. Choose fewer with --features or --exclude."
+                + ("" if target and target.kind == "text" else " Or --model linear finds the same causes.")
             )
         return classes
 

@@ -1,6 +1,7 @@
 """`condtui.diagnose` on arrays, frames and paths."""
 
 import json
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -77,3 +78,8 @@ def test_a_diagnosis_can_be_raced(classes):
 def test_an_unknown_option_is_refused_by_name():
     with pytest.raises(InputError, match=r"no option 'batchsize'\. Did you mean batch_size"):
         condtui.diagnose(np.c_[A, B], Y, batchsize=4)
+
+
+def test_a_crowded_table_of_counts_keeps_each_remedy_on_its_line():
+    found = condtui.diagnose(HOUSES, target="price", stop="distance", batch_size=4)
+    assert re.search(r"^> drop, standardize( +[0-9.]+){5}$", found.text(remedies=True), re.MULTILINE)
