@@ -2,7 +2,7 @@
 
 import math
 
-from condtui.core.diagnosis.causes import Cause, Collinearity, Group, Offset, Scale, Spread
+from condtui.core.diagnosis.causes import Cause, Collinearity, Group, Offset, Spread, UnevenScale
 from condtui.core.diagnosis.dependencies import Dependency
 from condtui.core.names import joined, listed, shortened
 from condtui.core.text import counted, number, plain
@@ -15,7 +15,7 @@ def explanation(cause: Cause, intercept: bool) -> str:
         case Offset(spreads=spreads):
             far = [f"{shortened(s.column)} ({number(s.mean)} ± {number(s.deviation, 3)})" for s in spreads]
             text = f"{joined(far)} {'lies' if len(far) == 1 else 'lie'} far from 0."
-        case Scale(largest=largest, smallest=smallest):
+        case UnevenScale(largest=largest, smallest=smallest):
             measure = "standard deviation" if intercept else "root mean square"
             first, second = (largest, smallest) if largest else (smallest, largest)
             assert first is not None

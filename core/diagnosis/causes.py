@@ -52,7 +52,7 @@ class Offset:
 
 
 @dataclass(frozen=True)
-class Scale:
+class UnevenScale:
     kind: ClassVar[str] = "scale"
     factor: float
     largest: Spread | None  # None where it is the intercept's column of ones
@@ -74,7 +74,7 @@ class Collinearity:
         return list(dict.fromkeys(name for group in self.groups for name in group.proportions))
 
 
-Cause = Offset | Scale | Collinearity
+Cause = Offset | UnevenScale | Collinearity
 
 
 def causes(
@@ -89,7 +89,7 @@ def causes(
     spreads = _spreads(design)
     found: list[Cause] = [
         Offset(raw / centered, _far_from_zero(spreads)),
-        Scale(centered / standardized, *_extremes(spreads, design.intercept)),
+        UnevenScale(centered / standardized, *_extremes(spreads, design.intercept)),
         Collinearity(standardized, _groups(design) if with_groups else []),
     ]
     found = sorted((cause for cause in found if cause.columns), key=lambda cause: -cause.factor)

@@ -23,7 +23,7 @@ class Candidate(NamedTuple):
     unfit: str | None = None  # why it is no feature unless it is asked for
 
 
-class Choice(NamedTuple):
+class ColumnChoice(NamedTuple):
     features: list[UsedColumn]
     target: UsedColumn | None
     skipped: dict[str, str]  # each other column, with the reason
@@ -44,7 +44,7 @@ def evident_target(names: Sequence[str], named: bool) -> int | None:
     return next((found[0] for name in DEFAULT_TARGETS if (found := matches(name, names))), None)
 
 
-def choose(candidates: Sequence[Candidate], request: TableRequest, default: int | None) -> Choice:
+def choose(candidates: Sequence[Candidate], request: TableRequest, default: int | None) -> ColumnChoice:
     """`default` is the target's place among the candidates, unless the request names one."""
     columns, unfit = [each.column for each in candidates], dict(candidates)
     names = [column.name for column in columns]
@@ -78,7 +78,7 @@ def choose(candidates: Sequence[Candidate], request: TableRequest, default: int 
 
     skipped = {each.name: why for each in columns if each is not target and (why := reason(each))}
     features = [each for each in asked or columns if each is not target and each.name not in skipped]
-    choice = Choice(features, target, skipped)
+    choice = ColumnChoice(features, target, skipped)
     for column in choice.used:
         if unfit[column] in (EMPTY, NESTED):
             raise InputError(f"Column {shortened(column.name)} has no values to fit ({unfit[column]}).")

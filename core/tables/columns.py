@@ -25,7 +25,7 @@ from condtui.core.tables.cells import (
     value_of,
     without_suffix,
 )
-from condtui.core.tables.choice import Choice
+from condtui.core.tables.choice import ColumnChoice
 from condtui.core.tables.dates import day_comes_first, days_of
 from condtui.core.tables.table import GAP_LABEL, Origin, UsedColumn
 from condtui.core.text import count
@@ -38,7 +38,9 @@ _BARE = {mark: re.compile(rf"[-+]?[0-9]*[{mark}]?[0-9]*(?:[eE][-+]?[0-9]+)?") fo
 class ColumnReaders:
     """Each used column has a reader, which gives its values, NaN for a gap, and the cells it cannot read."""
 
-    def __init__(self, choice: Choice, heads: Mapping[UsedColumn, Sequence[Cell]], origin: Origin) -> None:
+    def __init__(
+        self, choice: ColumnChoice, heads: Mapping[UsedColumn, Sequence[Cell]], origin: Origin
+    ) -> None:
         """`heads` has the first cells of each column that is used, or is fit to show the decimal mark."""
         self._choice = choice
         bare = {
