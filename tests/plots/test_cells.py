@@ -139,7 +139,7 @@ def test_a_listing_drops_its_optional_columns_and_scales_its_bars():
     )
     listing = Listing((Span("title"),), rows, optional=(1,))
     assert "a long remark" in painted([listing], (40, 6)).canvas.text()
-    lines = painted([listing], (23, 6)).canvas.text().splitlines()
+    lines = painted([listing], (24, 6)).canvas.text().splitlines()
     assert [line.count("█") for line in lines[1:4:2]] == [20, 10]
 
 

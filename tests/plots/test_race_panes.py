@@ -97,11 +97,15 @@ def test_the_first_screen_has_a_trench_an_oval_and_a_round_bowl(room):
     assert room.columns(3) == 3
     trench, oval, bowl = (drawn_aspect(plot, room.shared(3)) for plot in plots)
     assert trench > 10 and 2 < oval < 5 and bowl == pytest.approx(1, rel=0.01)
-    # The true shape is √κ, and any stretch is owned up to.
-    for plot, aspect, kappa in zip(plots, (trench, oval, bowl), (504.54, 60.813, 1), strict=True):
-        said = re.search(r"(\d+)× (taller|wider)", painted([plot], room.shared(3)).canvas.text())
-        stretch = int(said[1]) ** (1 if said[2] == "taller" else -1) if said else 1
-        assert aspect * stretch == pytest.approx(kappa**0.5, rel=0.01)
+
+
+@pytest.mark.parametrize("room", [Room(95, 23), Room(175, 25)])
+def test_a_large_valley_has_the_shape_of_its_kappa_or_says_how_it_is_stretched(room):
+    plots = describe("valley", frame_of(213), room)
+    for plot, kappa in zip(plots, (504.54, 60.813, 1), strict=True):
+        said = re.search(r"(height|width) stretched ×(\d+)", painted([plot], room.shared(3)).canvas.text())
+        stretch = int(said[2]) ** (1 if said[1] == "height" else -1) if said else 1
+        assert drawn_aspect(plot, room.shared(3)) * stretch == pytest.approx(kappa**0.5, rel=0.01)
 
 
 @pytest.mark.parametrize("room", [Room(54, 10), Room(86, 16), Room(165, 12)])
@@ -128,9 +132,28 @@ def test_a_bounce_is_a_zigzag_of_true_steps_and_a_crawl_is_straight():
 
 
 def test_a_zigzag_that_skips_bounces_says_so():
-    assert "some steps drawn" in pane_text("valley", frame_of(213), (54, 10))
-    assert "some steps" not in pane_text("valley", frame_of(1), (54, 10))
-    assert "some steps" not in pane_text("valley", frame_of(213, alpha="1/L"), (54, 10))
+    assert "zigzag simplified" in pane_text("valley", frame_of(213), (95, 23))
+    assert "zigzag" not in pane_text("valley", frame_of(1), (95, 23))
+    assert "zigzag" not in pane_text("valley", frame_of(213, alpha="1/L"), (95, 23))
+
+
+def test_small_valleys_have_their_whole_names_and_few_other_words():
+    bases = ["raw", "centered", "standardized", "orthonormal"]
+    text = pane_text("valley", frame_of(213, basis=bases), (56, 10))
+    assert re.findall("[a-z]+", text) == [*bases, "min"]
+
+
+@pytest.mark.parametrize("step", [0, 213, 900])
+def test_the_tolerance_is_named_on_its_line(step):
+    frame = frame_of(step, basis=["raw", "centered", "standardized", "orthonormal"])
+    lines = pane_text("loss", frame, (56, 9)).splitlines()
+    named, ruled = (next(y for y, line in enumerate(lines) if it in line) for it in ("tolerance", "1e-6"))
+    assert named == ruled
+
+
+def test_a_run_that_blows_up_beside_slow_ones_makes_the_step_axis_logarithmic():
+    assert frame_of(basis="raw", alpha="0.5/L,1/L,2.02/L").logarithmic
+    assert not frame_of(basis="raw", alpha="0.5/L,1/L").logarithmic
 
 
 def test_runs_on_one_surface_share_a_valley():

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
+from tempfile import mkdtemp
 
 import numpy as np
 import pytest
@@ -13,7 +15,7 @@ from condtui.tui.plots.description import Plot, Room
 from condtui.tui.plots.palette import Look
 from condtui.tui.views.export import figure_panes, figure_svg
 from condtui.tui.views.frame import Entry
-from condtui.tui.views.views import VIEWS, applies, views_for
+from condtui.tui.views.views import VIEWS, applies, panes_in, views_for
 
 PANES = ("fit", "columns", "error", "proof", "map", "scaling", "sweep", "drift", "layers")
 NETWORK = {"train": "all", "depth": 3, "max_steps": 12}
@@ -57,6 +59,29 @@ def paint_all(frame):
                 painter.paint(described)
                 assert painter.canvas.text().strip()
                 assert not re.search(r"\b(nan|inf|None)\b", " ".join(map(words, described))), pane
+
+
+def test_a_table_offers_only_what_applies_to_its_loss(tmp_path):
+    x = np.arange(40.0)
+
+    def offered(y):
+        frame = frame_of(data=table(Path(mkdtemp(dir=tmp_path)), x=x, y=y), target="y", max_steps=20)
+        runs = [entry.run for entry in frame.entries]
+        return set(views_for(frame.settings, runs)), VIEWS["loss"].rows(frame.settings, runs=runs)
+
+    assert offered(np.sin(x))[0] == {"loss", "valley", "fit", "map", "scaling", "sweep"}
+    assert offered(np.where(x % 3, "a", "b"))[0] == {"loss", "valley", "fit", "map", "sweep", "drift"}
+    views, rows = offered(np.where(x > 20, "yes", "no"))
+    assert views == {"loss", "fit", "sweep", "drift"} and panes_in(rows) == ["loss"]
+
+
+def test_layers_are_not_read_on_every_frame_at_speed_and_are_exact_once_paused(monkeypatch):
+    monkeypatch.setattr("condtui.tui.views.layers.perf_counter", lambda: 0)
+    frame = frame_of(**NETWORK, alpha=0.1)
+    first, later = (pictures("layers", replace(frame, step=step, blurred=True)) for step in (2, 9))
+    assert later is first
+    _, gradients = pictures("layers", replace(frame, step=9))
+    assert gradients.moving[0].y.tolist() == frame.followed.run.at(9).layers.gradients.tolist()
 
 
 @pytest.mark.parametrize("options", ORDINARY + AWKWARD, ids=str)

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import plain
 import pytest
-from pane_kit import OVERFIT, frame_of, marks, picture, pictures, students, table, words
+from pane_kit import OVERFIT, frame_of, marks, picture, students, table, words
 from pytest import approx
 
-from condtui.tui.plots.description import Curve, Guide, Marker, Points, Role, Shading
+from condtui.tui.plots.description import CLASSES, Curve, Guide, Marker, Points, Role, Shading
 
 
 def descend(X, y, alpha, steps):
@@ -85,7 +85,7 @@ def test_the_boundary_is_where_a_plain_loop_s_logit_is_zero():
     failed, others = marks(plot, Points)
     assert (failed.x, others.y) == (approx(X[~passed, 1]), approx(X[passed, 2]))
     tints = marks(plot, Shading)[0].levels(np.array([2.0, 8.0]), np.array([7.0, 7.0]))
-    assert tints.tolist() == [failed.colour, others.colour]
+    assert [list(CLASSES)[int(tint)] for tint in tints] == [failed.colour, others.colour]
 
 
 def test_three_classes_meet_where_their_logits_tie(tmp_path):
@@ -143,11 +143,10 @@ def test_at_degree_nine_a_few_columns_are_drawn_with_the_closest_pair():
 
 def test_the_most_alike_columns_are_listed_in_order():
     unit = (X := students()[0]) / np.linalg.norm(X, axis=0)
-    listing, arrows = pictures("columns", room=(60, 30), problem="logistic", basis="raw", method="newton")
+    listing = picture("columns", room=(60, 30), problem="logistic", basis="raw", method="newton")
     assert [row[0].text for row in listing.rows] == ["intercept, sleep", "intercept, hours", "hours, sleep"]
     angles = np.degrees(np.arccos((unit.T @ unit)[[0, 0, 1], [2, 1, 2]]))
     assert [float(row[2].text[:-1]) for row in listing.rows] == approx(angles, rel=0.03)
-    assert np.degrees(np.arctan2(arrows.still[-1].y[-1], arrows.still[-1].x[-1])) == approx(angles[0])
 
 
 def test_every_basis_solves_to_one_fit_and_different_networks_do_not():
@@ -155,7 +154,7 @@ def test_every_basis_solves_to_one_fit_and_different_networks_do_not():
     assert {row[2].text for row in listing.rows} == {"0.1936196358"}
     assert float(listing.rows[0][1].text) == approx(np.sum((X @ descend(X, y, 0.5, 3) - y) ** 2))
     assert float(listing.caption.split()[-1][:-1]) < 1e-13
-    assert "minima differ" in picture("proof", problem="network", step=0).caption
+    assert "different minima" in picture("proof", problem="network", step=0).caption
 
 
 def test_the_true_error_falls_and_rises_while_the_training_error_falls():

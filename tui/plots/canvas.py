@@ -1,7 +1,7 @@
 """A rectangle of terminal cells to draw on."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import repeat
 
 import numpy as np
@@ -17,14 +17,16 @@ from condtui.tui.plots.palette import Look, Palette, ink
 Codes = NDArray[np.uint32]
 
 BLANK = ord(" ")
-_ASCII_SYMBOLS = str.maketrans(SYMBOLS + "★•↑↓✓█▆▓▒░╌¯┊", "o#^*v@%&$=+x" + "X*^v*##%*=--:") | str.maketrans(
-    {"↕": "^v", "↔": "<>"}
+_ASCII_SYMBOLS = str.maketrans(
+    dict(zip(SYMBOLS + "★•█▆▓▒░╌¯┊↑↕↔", [*"o#^*v@%&$=+xX*##%*=--:^", "^v", "<>"], strict=True))
 )
 # A private plane has the codes for letters that are wide or have combining marks, and for a second cell.
 _SPILL = 0x100000
 _clusters: dict[int, str] = {_SPILL: ""}
 # Terminals disagree on the width of joined and restyled emoji, and agree on their parts.
 _JOINERS = dict.fromkeys([0x200D, 0xFE0E, 0xFE0F, *range(0x1F3FB, 0x1F400)])
+# A named tuple's own constructors run in Python, and a frame may need a thousand of these.
+_segment = partial(tuple.__new__, Segment)
 
 
 @lru_cache(maxsize=2048)
@@ -110,6 +112,6 @@ class Canvas:
         if codes.max() >= _SPILL:
             pieces = [piece.translate(_clusters) for piece in pieces]
         styles = map(palette.__getitem__, inks[starts].tolist())
-        segments = list(map(Segment._make, zip(pieces, styles, repeat(None))))
+        segments = list(map(_segment, zip(pieces, styles, repeat(None))))
         ends = starts.reshape(len(rows), -1).sum(axis=1).cumsum().tolist()
         return [segments[start:end] for start, end in zip([0, *ends], ends, strict=False)]

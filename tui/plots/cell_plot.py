@@ -77,17 +77,14 @@ class CellPlot:
         canvas, marks = self._inside(target), (*moving, *self._marks)
         if self._growing:
             self._growing.draw(canvas, step)
-        curves = [mark for mark in moving if isinstance(mark, Curve | Trail)]
-        strokes = [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
-        if len(strokes) == 1:
-            dots.stamp(canvas, strokes[0])
-        elif strokes:
-            dots.Layer(canvas, strokes).draw(canvas)
+        curves = [mark for mark in moving if isinstance(mark, Curve)]
+        strokes = self._draw_curves(canvas, [curve for curve in curves if not curve.bold])
         scatters = [self._scatter(canvas, mark) for mark in moving if isinstance(mark, Points)]
         for stroke, symbol in (*scatters, *self._scatters):
             dots.stamp(canvas, stroke)
             if symbol:
                 canvas.codes[stroke.y >> 2, stroke.x >> 1] = encode(symbol, canvas.look.ascii_only)[0]
+        self._draw_curves(canvas, [curve for curve in curves if curve.bold])
         markers = [mark for mark in moving if isinstance(mark, Marker)]
         for curve in (mark for mark in marks if isinstance(mark, Curve)):
             markers += self._markers_on(curve, step)
@@ -193,6 +190,14 @@ class CellPlot:
             np.copyto(inked.front, np.roll(inked.front, shift, axis), where=inked.front == GROUND)
         np.copyto(canvas.front, inked.front, where=canvas.taken > 0)
 
+    def _draw_curves(self, canvas: Canvas, curves: Sequence[Curve]) -> list[dots.Stroke]:
+        strokes = [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
+        if len(strokes) == 1:
+            dots.stamp(canvas, strokes[0])
+        elif strokes:
+            dots.Layer(canvas, strokes).draw(canvas)
+        return strokes
+
     def _draw_guide(self, canvas: Canvas, guide: Guide) -> Label:
         level = guide.axis == "y"
         across, up = self._values(np.array(0.65 * self.width), np.array(self.height - 0.5))
@@ -209,14 +214,10 @@ class CellPlot:
         if self._ground is not None:
             np.copyto(canvas.back, self._ground, where=np.isin(canvas.codes, line.codes[free][:1]))
         if level:
-            return Label(
-                cell[0] - len(guide.label) // 2,
-                cell[1],
-                guide.label,
-                ink(guide.colour),
-                (0, -1, 1, -2, 2),
-                self.width,
-            )
+            start = cell[0] - len(guide.label) // 2
+            # Only a colour of its own can tie a label to a line that it does not touch.
+            rows = (0, -1, 1) if guide.colour is Role.MUTED else (0, -1, 1, -2, 2)
+            return Label(start, cell[1], guide.label, ink(guide.colour), rows, self.width, hugs=True)
         return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)
 
     def _draw_balls(
@@ -253,7 +254,7 @@ class CellPlot:
             stroke = dots.Stroke(
                 stroke.x[kept], stroke.y[kept], stroke.steps[kept], stroke.letters[kept], colour
             )
-        return [stroke]
+        return [dots.thickened(canvas, stroke) if mark.bold and not canvas.look.ascii_only else stroke]
 
     def _letter(self, colour: Colour) -> str:
         return chr(encode(symbol_of(colour), True)[0]) if isinstance(colour, int) else "."

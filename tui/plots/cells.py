@@ -108,14 +108,17 @@ def _paint(tile: _Tile, picture: Picture) -> None:
     caption = _wrapped(picture.caption, canvas.width, canvas.look)
     caption = caption if len(caption) <= canvas.height // 3 else []
     bottom = canvas.height - len(caption)
+    if isinstance(picture, Listing):
+        _heading(canvas, picture.title, picture.corner)
+        bottom = min(bottom, 2 + _draw_listing(canvas.part(0, 1, canvas.width - 1, bottom - 1), picture))
     for y, line in enumerate(caption, bottom):
         canvas.put(0, y, line, ink(Role.MUTED))
     if isinstance(picture, Listing):
-        _heading(canvas, picture.title, picture.corner)
-        _draw_listing(canvas.part(0, 1, canvas.width, bottom - 1), picture)
         return
     logarithmic = "" if picture.y.scale == "linear" else "log scale"
     about = ", ".join(filter(None, () if picture.bare else (picture.y.label, logarithmic)))
+    if about and not logarithmic:
+        about = f"↑ {about}"
     title, corner, moving = picture.title, picture.corner, picture.moving
     if picture.bare and corner:
         # With no axes to part neighbours, it must stay by its own title, or else go inside.
@@ -142,12 +145,12 @@ def _heading(canvas: Canvas, title: Sequence[Span], corner: Sequence[Span], *abo
     """The title, the first of the `abouts` that fits, and the corner. Returns the columns left free."""
     end = canvas.width
     # The last of them must show, if need be in place of the title's end.
-    least = canvas.measure(abouts[-1]) + 3 if abouts and abouts[-1] else 0
+    least = canvas.measure(abouts[-1]) + 3 if abouts and abouts[-1] and end > 12 else 0
     start = canvas.part(0, 0, end - least, 1).put_spans(0, 0, title, bold=True)
     if about := next((about for about in abouts if about and start + canvas.measure(about) + 3 <= end), ""):
-        start = canvas.put(start, 0, f" · {about}", ink(Role.MUTED))
-    if (width := canvas.measure(*(span.text for span in corner))) and start + width < end:
-        end -= width
+        start = canvas.put(start, 0, f" {' ' if about[0] == '↑' else '·'} {about}", ink(Role.MUTED))
+    if (width := canvas.measure(*(span.text for span in corner))) and start + width + 2 < end:
+        end -= width + 1  # or it would run into the title of the next pane
         canvas.put_spans(end, 0, corner)
     return start, end
 
@@ -173,7 +176,8 @@ def _draw_legend(canvas: Canvas, plot: Plot, start: int, end: int) -> int:
     return y + 1
 
 
-def _draw_listing(canvas: Canvas, listing: Listing) -> None:
+def _draw_listing(canvas: Canvas, listing: Listing) -> int:
+    """Returns the rows that it takes."""
     header = tuple(Span(name, Role.MUTED) for name in listing.header)
     rows = [header, *listing.rows] if header and len(listing.rows) < canvas.height else list(listing.rows)
     columns = dict(enumerate(zip(*rows, strict=True)))
@@ -202,3 +206,4 @@ def _draw_listing(canvas: Canvas, listing: Listing) -> None:
                 indent = max(0, width - canvas.measure(cell.text)) if index in listing.right else 0
                 canvas.put(x + indent, row * pitch, cell.text, ink(cell.colour), width)
         x += width + 2
+    return pitch * (len(rows) - 1) + 1

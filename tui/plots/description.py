@@ -21,6 +21,10 @@ class Role(Enum):
     ACCENT = auto()
     GOOD = auto()
     BAD = auto()
+    CLASS_A = auto()
+    CLASS_B = auto()
+    CLASS_C = auto()
+    CLASS_D = auto()
 
 
 Colour = Role | int  # a number is a run's colour, which also picks its symbol
@@ -28,10 +32,12 @@ Changes = dict[str, object]  # new values for options
 
 # A run's symbol tells it apart where colour cannot.
 SYMBOLS = "●■▲◆▼○□△◇▽+x"
+# A classifier's classes have colours and symbols of their own, so that none is taken for a run.
+CLASSES = {Role.CLASS_A: "×", Role.CLASS_B: "○", Role.CLASS_C: "+", Role.CLASS_D: "◇"}
 
 
 def symbol_of(colour: Colour) -> str:
-    return SYMBOLS[colour % len(SYMBOLS)] if isinstance(colour, int) else "•"
+    return SYMBOLS[colour % len(SYMBOLS)] if isinstance(colour, int) else CLASSES.get(colour, "•")
 
 
 class Span(NamedTuple):
@@ -77,7 +83,7 @@ class Shading:
 
     landscape: a height from 0 at the bottom to 1, which is drawn with contours.
     heat: one of HEAT_LEVELS whole levels, of which 0 stands out most. NaN is left blank.
-    tint: a colour's number, drawn faintly. NaN is left blank.
+    tint: the number of one of the CLASSES, drawn faintly. NaN is left blank.
     """
 
     levels: Callable[[Floats, Floats], Floats]  # of x and y, which have one shape
@@ -98,6 +104,7 @@ class Curve:
     label: str = ""  # written beside it
     label_at: float = 1.0  # how far along its points
     dashed: bool = False
+    bold: bool = False  # thick, and in cells over any points; only for one that moves
     steps: Floats | None = None  # ascending; with these, only the part up to the plot's `step` shows
 
 

@@ -11,6 +11,7 @@ from condtui.tui.plots.canvas import Canvas
 BRAILLE = 0x2800
 _BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
 _SLOPES = np.array([ord(char) for char in "|/-\\|"])
+_FEW = 64  # points, which are drawn sooner than they are thinned
 
 
 class Stroke(NamedTuple):
@@ -44,7 +45,7 @@ def line(
     canvas: Canvas, x: Floats, y: Floats, ink: int, steps: Floats | None = None, letter: str = ""
 ) -> Stroke:
     """A polyline. In ASCII it is drawn with the letter, or else with slashes that follow it."""
-    if len(x) > 2:  # of a stay on one dot, only the arrival and the departure matter
+    if len(x) > _FEW:  # of a stay on one dot, only the arrival and the departure matter
         moves = (np.diff(np.floor(x)) != 0) | (np.diff(np.floor(y)) != 0)
         needed = np.concatenate([[True], moves[:-1] | moves[1:], [True]])
         x, y, steps = x[needed], y[needed], None if steps is None else steps[needed]
@@ -61,6 +62,13 @@ def line(
     if canvas.look.ascii_only and not letter:
         letters = _SLOPES[np.digitize(down / (across + 1e-9), [-30, -0.5, 0.5, 30])][owner]
     return Stroke(columns.astype(np.int64), rows.astype(np.int64), when, letters, ink)
+
+
+def thickened(canvas: Canvas, stroke: Stroke) -> Stroke:
+    """Two dots wide."""
+    x = np.clip(stroke.x[:, None] + (0, 1, 0), 0, 2 * canvas.width - 1).ravel()
+    y = np.clip(stroke.y[:, None] + (0, 0, 1), 0, 4 * canvas.height - 1).ravel()
+    return Stroke(x, y, stroke.steps.repeat(3), stroke.letters.repeat(3), stroke.ink)
 
 
 def scatter(canvas: Canvas, x: Floats, y: Floats, ink: int, steps: Floats | None = None) -> Stroke:

@@ -7,6 +7,7 @@ from matplotlib.lines import Line2D
 
 from condtui.core.arrays import Floats
 from condtui.tui.plots.description import (
+    CLASSES,
     HEAT_LEVELS,
     Curve,
     Guide,
@@ -88,7 +89,7 @@ def _shading(axes: Axes, shading: Shading) -> None:
         if shading.kind == "heat":
             colour = np.array(to_rgba(HEAT[min(level, HEAT_LEVELS - 1)]))
         else:
-            colour = 0.87 + 0.13 * np.array(to_rgba(colour_of(level)))
+            colour = 0.87 + 0.13 * np.array(to_rgba(colour_of(list(CLASSES)[level])))
         image[levels == level] = np.round(255 * colour)
     axes.imshow(
         image, origin="lower", extent=(0, 1, 0, 1), transform=axes.transAxes, aspect="auto", zorder=_SHADING
@@ -99,6 +100,7 @@ def _curve(axes: Axes, curve: Curve, step: float, later: list[Curve]) -> list[Fi
     shown = slice(None) if curve.steps is None else curve.steps <= step
     x, y = _bounded(axes, curve.x[shown], curve.y[shown])
     width = _CURVE_WIDTH if isinstance(curve.colour, int) or curve.colour is Role.STRONG else 1.3
+    width += 0.8 if curve.bold else 0
     # A curve that others will cover exactly is wider than they are, and so shows at their sides.
     width += 2.2 * min(3, sum(not other.dashed and _coincide(axes, curve, other) for other in later))
     style = (0, (4, 2.5)) if curve.dashed else "-"

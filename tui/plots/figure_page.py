@@ -149,10 +149,13 @@ def _spans(
 ) -> None:
     x, y = offset
     for span in spans:
+        # An SVG viewer drops the spaces at the ends of a text, so it is placed by its last letter.
+        words = span.text.strip()
+        end = x + width_of(span.text.rstrip(), size, _is_bold(span))
         axes.annotate(
-            span.text,
+            words,
             (side, 1),
-            (x, y),
+            (end - width_of(words, size, _is_bold(span)), y),
             xycoords=(axes.transAxes, above),
             textcoords="offset points",
             size=size,

@@ -20,6 +20,10 @@ _ROLES = {
     Role.ACCENT: "#005fa3",
     Role.GOOD: "#00754f",
     Role.BAD: "#c4161c",
+    Role.CLASS_A: "#b3263a",
+    Role.CLASS_B: "#27348b",
+    Role.CLASS_C: "#8a7000",
+    Role.CLASS_D: "#00695f",
 }
 # Mostly Okabe and Ito's colour-blind-safe set, darkened where it is too pale for text.
 _RUNS = ("#d55e00", "#0072b2", "#008a63", "#b4508c", "#9a7d00", "#6a4fc4", "#3a3a3a", "#8c2d19")

@@ -17,6 +17,7 @@ class Label(NamedTuple):
     rows: tuple[int, ...] = (0, -1, 1, -2, 2)  # where it may go, counted from that cell
     reach: int = 8  # and how far to the side
     still: bool = True  # it keeps off the reserved cells too
+    hugs: bool = False  # it leaves its own row only if that has no place at all
 
 
 def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Codes | None) -> None:
@@ -25,9 +26,14 @@ def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Code
         bytearray(cells.astype(np.uint8)) for cells in (canvas.taken, canvas.taken | reserved)
     )
     for label in (label for label in labels if label.text):
-        width, options = canvas.measure(label.text), []
-        avoid = reserved_too if label.still else taken
-        for rank, offset in enumerate(label.rows):
+        width = canvas.measure(label.text)
+        options: list[tuple[float, int, int]] = []
+        tries = [(offset, reserved_too if label.still else taken) for offset in label.rows]
+        if label.hugs:
+            tries = [(0, reserved_too), *((offset, taken) for offset in label.rows)]
+        for rank, (offset, avoid) in enumerate(tries):
+            if options and label.hugs:
+                break
             y = label.y + offset
             if not 0 <= y < canvas.height:
                 continue
@@ -37,9 +43,11 @@ def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Code
             for x in (row.find(gap, wanted), row.rfind(gap, 0, wanted + len(gap))):
                 away = max(x - label.x - 2, label.x - x - width - 1, 0)
                 if x >= 0 and away <= label.reach:
-                    # Just after another's symbol, it would seem to be that one's name.
-                    after = max(x - 2, 0), y
-                    if after != label[:2] and chr(canvas.codes[after[::-1]]) in SYMBOLS:
+                    # Beside another's symbol, it would seem to be that one's name.
+                    sides = (max(x - 2, 0), min(x + width + 1, canvas.width - 1))
+                    if any(
+                        (side, y) != label[:2] and chr(canvas.codes[y, side]) in SYMBOLS for side in sides
+                    ):
                         away += label.reach
                     options.append(
                         (8 * away / label.reach + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y)

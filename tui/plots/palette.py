@@ -13,7 +13,7 @@ Depth = Literal["truecolor", "256", "16", "none"]
 
 RUN_COLOURS, BANDS = 9, 24
 # Ink 0 is the background, and the roles follow it. Each of these starts a range of inks.
-GROUND, RUN, TINT, HEAT, LAND = 0, 10, 20, 30, 40
+GROUND, RUN, TINT, HEAT, LAND = 0, 12, 24, 30, 40
 BOLD = 64  # added to a foreground ink
 
 
@@ -23,28 +23,34 @@ class Theme(NamedTuple):
     roles: tuple[int, ...]  # in the order of Role
     runs: tuple[int, ...]  # after Okabe and Ito's colour-blind-safe set
     heat: tuple[int, ...]  # steady in lightness
-    landscape: tuple[
-        int, ...
-    ]  # from the bottom up; so few blues are dark that the floor must be the lightest
+    tints: tuple[int, ...]  # behind each of the CLASSES
+    landscape: tuple[int, ...]  # from the bottom up, which is the lightest in every theme
 
 
 _DARK = Theme(
-    (252, 231, 247, 241, 117, 79, 209),
-    (214, 117, 84, 212, 227, 183, 255, 203, 180),
+    (252, 231, 247, 241, 117, 79, 209, 217, 189, 229, 158),
+    (214, 117, 84, 212, 227, 183, 255, 217, 180),
     (227, 149, 72, 30, 24, 60, 237),
-    (25, 19, 18, 17, 234),
+    (52, 17, 58, 23),
+    (25, 24, 23, 237, 236, 235, 234),  # the only dark colours are harsh, so the walls are slate
 )
 _LIGHT = Theme(
-    (235, 16, 241, 247, 25, 29, 160),
+    (235, 16, 241, 247, 25, 29, 160, 124, 18, 94, 23),
     (166, 26, 28, 127, 94, 55, 236, 124, 30),
     (18, 25, 31, 73, 116, 152, 254),
+    (224, 189, 230, 194),
     (231, 195, 153, 117, 111),
 )
-_DARK_16 = Theme((7, 15, 7, 8, 14, 10, 9), (11, 14, 10, 13, 3, 12, 15, 9, 6), (11,), (4,))
-_LIGHT_16 = Theme((0, 0, 0, 8, 4, 2, 1), (1, 4, 2, 5, 3, 9, 0, 6, 12), (4,), (7,))
+_DARK_16 = Theme((7, 15, 7, 8, 14, 10, 9, 9, 15, 3, 6), (11, 14, 10, 13, 3, 12, 15, 9, 6), (11,), (), (4,))
+_LIGHT_16 = Theme((0, 0, 0, 8, 4, 2, 1, 5, 0, 3, 6), (1, 4, 2, 5, 3, 9, 0, 6, 12), (4,), (), (7,))
+# In true colour, by whether the theme is dark.
 _LANDSCAPES = {
-    True: ("#0a0d2b", "#161e52", "#253272", "#37548c", "#4b7a9c"),
+    True: ("#12658a", "#17507b", "#1a3c66", "#192a4d", "#14182c"),
     False: ("#ffffff", "#e2f1f4", "#bfdde9", "#9fc3e0", "#8aa5d2"),
+}
+_TINTS = {
+    True: ("#43202a", "#1b2850", "#3b381a", "#173a37"),
+    False: ("#fbe0dd", "#dde4fa", "#faf3cf", "#d9f2e2"),
 }
 
 
@@ -73,11 +79,7 @@ def run_colour(colour: Colour, dark: bool) -> str:
     return Color.from_ansi(number).get_truecolor().hex
 
 
-def heat_colours(dark: bool) -> list[str]:
-    return [Color.from_ansi(number).get_truecolor().hex for number in (_DARK if dark else _LIGHT).heat]
-
-
-def landscape_colours(dark: bool) -> list[str]:
+def _landscape_colours(dark: bool) -> list[str]:
     """From the bottom up."""
     stops = np.array([Color.parse(stop).get_truecolor() for stop in _LANDSCAPES[dark]])
     places = np.linspace(0, len(stops) - 1, BANDS)
@@ -95,15 +97,14 @@ class Palette(dict[int, Style]):
         for first, numbers in (
             (1, theme.roles),
             (RUN, theme.runs),
+            (TINT, theme.tints),
             (HEAT, theme.heat),
             (LAND, theme.landscape),
         ):
             self._colours.update(enumerate(map(Color.from_ansi, numbers), first))
         if look.depth == "truecolor":
-            self._colours.update(enumerate(map(Color.parse, landscape_colours(look.dark)), LAND))
-        for run in range(RUN_COLOURS):
-            strong, back = (np.array(self._colours[each].get_truecolor()) for each in (RUN + run, GROUND))
-            self._colours[TINT + run] = Color.from_rgb(*(back + 0.24 * (strong - back)))
+            self._colours.update(enumerate(map(Color.parse, _landscape_colours(look.dark)), LAND))
+            self._colours.update(enumerate(map(Color.parse, _TINTS[look.dark]), TINT))
         if look.depth == "none":
             text, faint = self._colours[ink(Role.TEXT)], self._colours[ink(Role.FAINT)]
             self._colours = dict.fromkeys(self._colours, text) | {GROUND: ground, LAND: faint}

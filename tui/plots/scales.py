@@ -88,8 +88,8 @@ def _decade_scales(
     """Scales with a whole number of cells between ticks, so that decades look equal, and their merits."""
     yield 0, Ruler(axis.scale, low, cells / (high - low))
     least = 2 if upright else 6 + len(axis.unit)
-    for stride in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50, 100):
-        powers = range(math.ceil(low / stride - 1e-9) * stride, math.floor(high + 1e-9) + 1, stride)
+    for stride, lowest in _tick_series(low):
+        powers = range(lowest, math.floor(high + 1e-9) + 1, stride)
         for gap in range(int(cells * stride / (high - low)), 0, -1) if powers else ():
             density = gap / stride
             below, above = (
@@ -103,11 +103,19 @@ def _decade_scales(
             if axis.scale == "symlog" and axis.low <= 0 and below > 2:
                 ticks.insert(0, (first + _ZERO * density, "0"))
             # Best is a scale that wastes little, with ticks that are neither crowded nor few.
-            merit = (1 - spare / cells) * min(gap / least, 1) ** (0.3 if upright else 3)
+            merit = (1 - spare / cells) ** 2 * (0.8 if lowest % stride else 1)
+            merit *= min(gap / least, 1) ** (0.3 if upright else 3)
             merit *= min(3 * least / gap, len(powers) / 3, 1) ** 0.7 * (1 - 0.01 * math.log(stride))
             merit *= ((powers[-1] - powers[0] + 0.5) / (high - low + 0.5)) ** 1.5
             yield merit, Ruler(axis.scale, powers[0] - first / density, density, tuple(ticks))
             break
+
+
+def _tick_series(low: float) -> Iterator[tuple[int, int]]:
+    """Decades between ticks, and the first tick's: a multiple of them, or else the first on the axis."""
+    for stride in (1, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 30, 50, 100):
+        for lowest in {math.ceil(low / stride - 1e-9) * stride, math.ceil(low - 1e-9)}:
+            yield stride, lowest
 
 
 def _power(power: int) -> str:

@@ -6,8 +6,8 @@ import numpy as np
 
 from condtui.core.arrays import Floats
 from condtui.tui.plots.canvas import BLANK, Canvas, Codes, encode
-from condtui.tui.plots.description import HEAT_LEVELS, Shading
-from condtui.tui.plots.palette import GROUND, HEAT, LAND, RUN, RUN_COLOURS, TINT, band_count
+from condtui.tui.plots.description import CLASSES, HEAT_LEVELS, Role, Shading
+from condtui.tui.plots.palette import GROUND, HEAT, LAND, TINT, band_count, ink
 
 _DOWN, _ACROSS = 8, 4  # samples in a cell
 _BLOCKS = encode("▁▂▃▄▅▆▇▎▌▊", False)
@@ -31,10 +31,11 @@ def shade(
     Returns the one back ink for each cell that suits a character drawn over it.
     """
     look, height, width = canvas.look, canvas.height, canvas.width
-    across = (np.arange(width * _ACROSS) + 0.5) / _ACROSS
-    up = height - (np.arange(height * _DOWN) + 0.5) / _DOWN
+    across, up = values(
+        (np.arange(width * _ACROSS) + 0.5) / _ACROSS, height - (np.arange(height * _DOWN) + 0.5) / _DOWN
+    )
     with np.errstate(all="ignore"):
-        sampled = np.asarray(shading.levels(*np.meshgrid(*values(across, up))), np.float32)
+        sampled = np.asarray(shading.levels(*np.broadcast_arrays(across, up[:, None])), np.float32)
     levels = sampled.reshape(height, _DOWN, width, _ACROSS).swapaxes(1, 2).reshape(height, width, -1)
     if shading.kind == "landscape":
         count = {"none": 3, "16": 4}.get(look.depth) or min(band_count(look), 5 + height // 4)
@@ -46,9 +47,9 @@ def shade(
         inks = np.append(HEAT + np.arange(HEAT_LEVELS), GROUND)
         letters, fronts = HEAT_LETTERS[look.ascii_only] + " ", np.full(len(inks), HEAT)
     else:
-        bands = np.where(np.isfinite(levels), levels % RUN_COLOURS, RUN_COLOURS)
-        inks = np.append(TINT + np.arange(RUN_COLOURS), GROUND)
-        letters, fronts = ". -'`,_~: ", RUN + np.arange(len(inks)) % RUN_COLOURS
+        bands = np.where(np.isfinite(levels), levels, len(CLASSES))
+        inks = np.append(TINT + np.arange(len(CLASSES)), GROUND)
+        letters, fronts = ". -' ", np.full(len(inks), ink(Role.FAINT))
     middle = bands[:, :, (_DOWN + 1) * _ACROSS // 2].astype(np.intp)
     if shading.kind == "landscape":
         middle = bands.mean(axis=2).round().astype(np.intp)

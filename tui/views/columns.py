@@ -10,7 +10,6 @@ from condtui.core.names import shortened
 from condtui.core.objectives.fit import Fit
 from condtui.core.text import number
 from condtui.tui.plots.description import (
-    Axis,
     Colour,
     Curve,
     Listing,
@@ -27,7 +26,7 @@ from condtui.tui.views.parts import linear_axis, title_of
 
 _MOST_CURVES = 4
 _MOST_PAIRS = 6
-_ARROWS_FROM = 10  # rows to spare under the listing
+_CURVES_FROM = 9  # rows
 _RIGHT_ANGLE = 89.999
 
 
@@ -36,11 +35,11 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     fit = entry.run.objective.fit
     if fit is None:
         return (Message(title_of("Columns"), "This problem has no columns."),)
-    if fit.design.sample.features.shape[1] == 1:
+    if fit.design.sample.features.shape[1] == 1 and room.height >= _CURVES_FROM:
         return (_curves(fit, entry, frame.hide_answers),)
     if frame.hide_answers:
         return (Message(title_of("Most alike columns", entry), "Hidden until the answer."),)
-    return _alike(fit, entry, room)
+    return (_alike(fit, entry, room),)
 
 
 @lru_cache(maxsize=2)
@@ -93,40 +92,22 @@ def _clearest(values: Floats, place: int) -> float:
 
 
 @lru_cache(maxsize=2)
-def _alike(fit: Fit, entry: Entry, room: Room) -> tuple[Picture, ...]:
+def _alike(fit: Fit, entry: Entry, room: Room) -> Picture:
     title, names = title_of("Most alike columns", entry), column_names(fit)
-    pairs = closest_pairs(fit, max(1, min(_MOST_PAIRS, room.height - 3)))
+    pairs = closest_pairs(fit, max(1, min(_MOST_PAIRS, room.height - 2)))
     if not pairs or pairs[0].angle >= _RIGHT_ANGLE:
-        return (Message(title, "All are at right angles." if pairs else "There is only one column."),)
-    longest = max(6, (room.width - 16) // 2 - 2)
+        return Message(title, "All are at right angles." if pairs else "There is only one column.")
+    both = max(12, room.width - 20)
+
+    def name(column: int, beside: int) -> str:
+        return shortened(names[column], max(both // 2, both - len(names[beside])))
+
     rows = tuple(
         (
-            Span(f"{shortened(names[pair.first], longest)}, {shortened(names[pair.second], longest)}"),
+            Span(f"{name(pair.first, pair.second)}, {name(pair.second, pair.first)}"),
             Meter(1 - pair.angle / 90, entry.ink),
             Span(f"{number(pair.angle, 2)}°", Role.STRONG),
         )
         for pair in pairs
     )
-    listing = Listing(title, rows, right=(2,), caption="0° is parallel, and 90° is best.")
-    half = room.shared(2)
-    if room.columns(2) > 1 or half.height < max(len(rows) + 2, _ARROWS_FROM):
-        return (listing,)
-    return listing, _arrows(pairs[0], names, entry, half)
-
-
-def _arrows(pair: Pair, names: tuple[str, ...], entry: Entry, room: Room) -> Plot:
-    """Two columns as directions, in the plane that they span."""
-
-    def arrow(degrees: float, colour: Colour, label: str) -> Curve:
-        along, turn = np.linspace(0, 1, 11), np.radians(degrees)
-        return Curve(along * np.cos(turn), along * np.sin(turn), colour, label, dashed=degrees == 90)
-
-    arrows = (
-        arrow(90, Role.MUTED, "at right angles"),
-        arrow(0, Role.STRONG, shortened(names[pair.first], 16)),
-        arrow(pair.angle, entry.ink, shortened(names[pair.second], 16)),
-    )
-    # One unit is as long across as it is up, so that the angle is true.
-    across = 1.3 * room.width / (2 * (room.height - 1))
-    x, y = Axis(-0.1, across - 0.1), Axis(-0.2, 1.1)
-    return Plot(title_of("The closest pair, as directions"), x, y, arrows, bare=True)
+    return Listing(title, rows, right=(2,), caption="0° is parallel, and 90° is best.")

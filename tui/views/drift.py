@@ -30,7 +30,6 @@ from condtui.tui.views.steps import diverges, extent, step_axis
 
 _MOST_RUNS = 6
 _NARROW = 44  # columns
-_EDGE = ", the edge of stability."
 # Values that span less than this factor get a linear axis.
 _LINEAR_WITHIN = 30
 # A diverging run's curvature may leave the axes once it is this many times its start or its edge.
@@ -47,11 +46,9 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     now = {entry: found for entry in entries if (found := entry.run.at(frame.step_of(entry)).curvature)}
     narrow = room.shared(2 if kappa[1] else 1).width < _NARROW
     plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
-    # Curves that hover on the line can leave its label no place.
-    if guide := next((mark for mark in steepest[1] if isinstance(mark, Guide)), None):
-        plots[0] = replace(
-            plots[0], caption=f"Dashed: {guide.label}{'.' if narrow or frame.hide_answers else _EDGE}"
-        )
+    guide = next((mark for mark in steepest[1] if isinstance(mark, Guide)), None)
+    if guide and not (narrow or frame.hide_answers):
+        plots[0] = replace(plots[0], caption=f"Dashed: {guide.label}, the edge of stability.")
     if kappa[1]:
         kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
         plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))

@@ -32,10 +32,9 @@ from condtui.tui.views.parts import around_followed, legend_of, linear_axis, tit
 from condtui.tui.views.steps import samples
 
 _MOST_CURVES = 6
-_MOST_BULLETS = 60  # more points than this are small dots
 # A curve may swing this many times the data's range beyond the data before it leaves the axes.
 _SWING = 1.5
-# The axis closes in on the data once the followed run stays within this share of the data's range.
+# The axis closes in with the followed run, and fits the data once that is within this share of their range.
 _CLOSE = 0.15
 
 
@@ -60,7 +59,7 @@ def _curves(frame: Frame, fit: Fit, room: Room) -> Plot:
     entries, followed = around_followed(frame, _MOST_CURVES), frame.followed
     # A cell has one colour and the data's wins, so too many points would take all colour from the curves.
     stride = 1 if frame.fine else ceil(len(fit.design.sample.target) / max(room.width * room.height / 20, 20))
-    backdrop = _curve_backdrop(fit, followed, _is_close(frame, fit), frame.hide_answers, stride)
+    backdrop = _curve_backdrop(fit, followed, _miss(frame, fit), frame.hide_answers, stride, room.width)
     curves, markers = [], []
     for place, entry in sorted(enumerate(entries, 1), key=lambda pair: pair[1] is followed):
         own, step = entry.run.objective.fit, frame.step_of(entry)
@@ -106,16 +105,19 @@ def _rows_shown(fit: Fit, stride: int = 1) -> tuple[Span, ...]:
     return (Span(f"{shown} of {count(rows)} points", Role.MUTED),) if shown < rows else ()
 
 
-def _is_close(frame: Frame, fit: Fit) -> bool:
+def _miss(frame: Frame, fit: Fit) -> float:
+    """The share of its first miss that the followed run has left, in a few coarse stages down to 0."""
     run, step = frame.followed.run, frame.step_of(frame.followed)
-    allowed = _CLOSE * float(np.ptp(fit.design.sample.target))
-    if run.recipe.stop != "loss":  # the readings then say little of the fitted values
+    if run.recipe.stop == "loss":
+        # By the readings to come and not by this step's, so that a swing does not make the axis flicker.
+        drawn = samples(run)
+        share = np.sqrt(abs(drawn.readings[max(int(drawn.steps.searchsorted(step, "right")) - 1, 0) :].max()))
+    else:  # the readings then say little of the fitted values
         with np.errstate(all="ignore"):
-            return bool(step and np.linalg.norm(fitted_at(run, step) - fit.exact) <= allowed)
-    # By the readings to come and not by this step's, so that a swing does not make the axis flicker.
-    drawn = samples(run)
-    to_come = drawn.readings[max(int(drawn.steps.searchsorted(step, "right")) - 1, 0) :]
-    return bool(step and np.sqrt(abs(to_come.max())) * _first_miss(run, fit) <= allowed)
+            share = np.linalg.norm(fitted_at(run, step) - fit.exact) / _first_miss(run, fit)
+    if step and share * _first_miss(run, fit) <= _CLOSE * np.ptp(fit.design.sample.target):
+        return 0
+    return next((stage for stage in (0.125, 0.25, 0.5) if step and share <= stage), 1)
 
 
 @lru_cache(maxsize=2)
@@ -124,19 +126,20 @@ def _first_miss(run: Run, fit: Fit) -> float:
     return float(np.linalg.norm(fitted_at(run, 0) - fit.exact))
 
 
-def _height_axis(fit: Fit, rows: Floats, run: Run, close: bool, answers: list[Floats], label: str) -> Axis:
-    """It holds the data and the answers; until the run is close, its start and first overshoot too."""
+def _height_axis(fit: Fit, rows: Floats, run: Run, miss: float, answers: list[Floats], label: str) -> Axis:
+    """It holds the data and the answers; and the run's start and first overshoot, shrunk to its `miss`."""
     target = fit.design.sample.target
     reach = _SWING * float(np.ptp(target))
     held = [target, *(np.clip(values, target.min() - reach, target.max() + reach) for values in answers)]
-    if not close:
-        most = 2.5 * float(np.abs(target).max())
-        held += [np.clip(np.nan_to_num(_values(rows, run, step)), -most, most) for step in (0, 1)]
+    if miss:
+        most, exact = 2.5 * float(np.abs(target).max()), rows @ fit.exact
+        swings = (np.clip(np.nan_to_num(_values(rows, run, step)), -most, most) for step in (0, 1))
+        held += [exact + miss * (swing - exact) for swing in swings]
     return linear_axis(np.concatenate(held), label)
 
 
 @lru_cache(maxsize=2)
-def _curve_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool, stride: int) -> _Backdrop:
+def _curve_backdrop(fit: Fit, entry: Entry, miss: float, hidden: bool, stride: int, width: int) -> _Backdrop:
     design, ridge = fit.design, entry.run.recipe.ridge
     (x, rows), target = along_feature(design), design.sample.target
     exact = rows @ design.projection
@@ -151,16 +154,18 @@ def _curve_backdrop(fit: Fit, entry: Entry, close: bool, hidden: bool, stride: i
         if np.abs(truth - exact).max() > 0.1 * np.ptp(target):
             marks.append(Curve(x, truth, Role.MUTED, "true curve", 0.62, dashed=True))
     answers = [mark.y for mark in marks if isinstance(mark, Curve)]
-    y = _height_axis(fit, rows, entry.run, close, answers, shortened(design.target, 24))
+    y = _height_axis(fit, rows, entry.run, miss, answers, shortened(design.target, 24))
     feature = design.sample.features[:, 0]
     kept = np.argsort(feature, kind="stable")[::stride]
-    marks.append(Points(feature[kept], target[kept], Role.STRONG, "•" if len(kept) <= _MOST_BULLETS else ""))
+    marks.append(
+        Points(feature[kept], target[kept], Role.STRONG, "•" if len(kept) <= max(0.7 * width, 60) else "")
+    )
     return _Backdrop(linear_axis(x, shortened(feature_names(design)[0], 24), 0.02), y, tuple(marks))
 
 
 def _against_actual(frame: Frame, fit: Fit) -> Plot:
     entry, sample = frame.followed, fit.design.sample
-    backdrop = _scatter_backdrop(fit, entry, _is_close(frame, fit))
+    backdrop = _scatter_backdrop(fit, entry, _miss(frame, fit))
     predicted = _values(sample.orthonormal, entry.run, frame.step_of(entry))
     points, legend = [Points(sample.target, predicted, entry.ink)], legend_of((entry,))
     if not frame.hide_answers:
@@ -183,11 +188,11 @@ def _exact_points(fit: Fit) -> Points:
 
 
 @lru_cache(maxsize=2)
-def _scatter_backdrop(fit: Fit, entry: Entry, close: bool) -> _Backdrop:
+def _scatter_backdrop(fit: Fit, entry: Entry, miss: float) -> _Backdrop:
     sample, exact = fit.design.sample, _exact_points(fit).y
     name = shortened(fit.design.target, 24)
     x = linear_axis(sample.target, f"actual {name}")
-    y = _height_axis(fit, sample.orthonormal, entry.run, close, [exact], f"predicted {name}")
+    y = _height_axis(fit, sample.orthonormal, entry.run, miss, [exact], f"predicted {name}")
     return _Backdrop(x, y, (_diagonal(x.low, x.high),))
 
 

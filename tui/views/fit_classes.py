@@ -18,6 +18,7 @@ from condtui.core.names import shortened
 from condtui.core.objectives.fit import Fit
 from condtui.core.text import count, percent
 from condtui.tui.plots.description import (
+    CLASSES,
     Axis,
     Curve,
     Guide,
@@ -35,15 +36,12 @@ from condtui.tui.views.parts import around_followed, legend_of, linear_axis, tit
 
 _SEPARABLE = "Separable classes have no minimum: the weights grow for ever. Add a ridge."
 _MOST_RUNS = 4
-# Classes take the colours that the runs leave, those that differ most first.
-_CLASS_COLOURS = (5, 6, 4, 3, 7, 2, 1, 0)
-_MOST_COLOURED = 4
 _CHANCE_TICKS = ((0.0, "0"), (0.5, "0.5"), (1.0, "1"))
 
 
 def describe(frame: Frame, fit: Fit, room: Room) -> Plot:
     features, classes = fit.design.sample.features.shape[1], len(fit.classes)
-    if features == 2 and classes <= _MOST_COLOURED:
+    if features == 2 and classes <= len(CLASSES):
         plot = _boundaries(frame, fit, room)
     elif features == 1 and classes == 2:
         plot = _chance_curves(frame, fit)
@@ -76,11 +74,6 @@ def _score(frame: Frame, fit: Fit) -> tuple[Span, ...]:
     )
 
 
-def _class_colours(entries: tuple[Entry, ...], classes: int) -> tuple[int, ...]:
-    taken = {entry.colour % len(_CLASS_COLOURS) for entry in entries}
-    return tuple(sorted(_CLASS_COLOURS, key=taken.__contains__))[:classes]
-
-
 def _class_names(fit: Fit) -> list[str]:
     """A bare number says nothing without its column's name."""
     numbered = all(label.lstrip("-").replace(".", "", 1).isdigit() for label in fit.classes)
@@ -90,36 +83,35 @@ def _class_names(fit: Fit) -> list[str]:
 
 def _boundaries(frame: Frame, fit: Fit, room: Room) -> Plot:
     entries = around_followed(frame, _MOST_RUNS)
-    colours = _class_colours(entries, len(fit.classes))
     x, y, rows = over_features(fit.design)
     lines = []
     for entry in sorted(entries, key=lambda entry: entry is frame.followed):
         with np.errstate(all="ignore"):
             logits = rows @ fitted_at(entry.run, frame.step_of(entry))
-        lines.append(Curve(*boundary(x, y, logits), entry.ink))
+        lines.append(Curve(*boundary(x, y, logits), entry.ink, bold=True))
     tinted = not frame.hide_answers and frame.followed.run.objective.has_minimum
-    crowded = not frame.fine and len(fit.design.sample.target) > room.width * room.height / 5
+    crowded = not frame.fine and len(fit.design.sample.target) > room.width * room.height / 3
     across, up = (shortened(name, 24) for name in feature_names(fit.design))
     return Plot(
         title_of("Boundary"),
         Axis(float(x[0]), float(x[-1]), across),
         Axis(float(y[0]), float(y[-1]), up),
-        _class_marks(fit, colours, tinted, crowded),
+        _class_marks(fit, tinted, crowded),
         tuple(lines),
-        legend=(*map(Span, _class_names(fit), colours), *legend_of(entries)),
-        caption="Tint: the classes by the exact fit." if tinted and room.height >= 18 else "",
+        legend=(*map(Span, _class_names(fit), CLASSES), *legend_of(entries)),
+        caption="The best boundary is where the tints meet." if tinted and room.height >= 18 else "",
     )
 
 
 @lru_cache(maxsize=2)
-def _class_marks(fit: Fit, colours: tuple[int, ...], tinted: bool, crowded: bool) -> tuple[Mark, ...]:
+def _class_marks(fit: Fit, tinted: bool, crowded: bool) -> tuple[Mark, ...]:
     def tint(x: Floats, y: Floats) -> Floats:
         given = chances(fit.design.orthonormal_at(np.column_stack([x.ravel(), y.ravel()])), fit.exact)
-        return np.array(colours, float)[given.argmax(axis=1)].reshape(x.shape)
+        return given.argmax(axis=1).astype(float).reshape(x.shape)
 
     sample = fit.design.sample
     marks: list[Mark] = [Shading(tint, "tint")] if tinted else []
-    for index, colour in enumerate(colours):
+    for index, colour in enumerate(list(CLASSES)[: len(fit.classes)]):
         x, y = sample.features[sample.target == index].T
         marks.append(Points(x, y, colour, "" if crowded else symbol_of(colour)))
     return tuple(marks)

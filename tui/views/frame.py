@@ -81,6 +81,9 @@ def wants_log_steps(runs: Sequence[Run]) -> bool:
     """Whether a linear step axis would squeeze some of these runs out of sight."""
     arrivals = [run.reached for run in runs if run.converged]
     going = [run.reached for run in runs if not run.ending or run.ending.status is Status.STEP_LIMIT]
+    # A run that blows up is gone long before a slow one arrives.
+    if max(arrivals, default=0) >= _LOG_RATIO and any(run.unstable for run in runs):
+        return True
     # One step counts as two, so that the lesson's own race keeps the axis on which a crawl looks longest.
     return bool(arrivals) and max(arrivals + going) >= _LOG_RATIO * max(min(arrivals), 2)
 

@@ -70,9 +70,10 @@ def _chart(
         marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))
     floor_name = "noise floor forecast" if width >= 50 else "noise floor"
     floors = [entry for entry in entries if entry.run.floor_reading and not (entry.pinned or hidden)]
+    floors.sort(key=lambda entry: entry is followed)  # the last lies on top, and so it bears the name
     for entry in floors:
-        named = entry is (followed if followed in floors else floors[0])
-        marks.append(Guide("y", entry.run.floor_reading or 0, floor_name if named else "", entry.ink))
+        name = floor_name if entry is floors[-1] else ""
+        marks.append(Guide("y", entry.run.floor_reading or 0, name, entry.ink))
     for entry in entries[::-1]:
         steps, readings = _curve(entry.run)
         # A last step keeps its true slope. Only one that is the whole run is drawn to end at its symbol.

@@ -29,6 +29,12 @@ def around_followed(frame: Frame, most: int) -> tuple[Entry, ...]:
     return racing[first : first + most]
 
 
+def head_start(frame: Frame) -> float:
+    """Seconds that a new study may take at once. With many weights it would hold up the keys."""
+    bowl = frame.followed.run.objective.at_minimum
+    return 0.01 if bowl and len(bowl.eigenvalues) <= 50 else 0
+
+
 def curve_through(points: Pairs, colour: Colour) -> Curve:
     x, y = np.array(points).T
     return Curve(x, y, colour)

@@ -29,7 +29,7 @@ from condtui.tui.plots.description import (
 from condtui.tui.views.frame import Frame
 from condtui.tui.views.parts import title_of
 
-# Each level takes up to about this many times the tuned pair's steps.
+# Each level takes up to about this many times the fewest steps that the map has room to show.
 _LEVELS = np.array([1.5, 3, 6, 12, 30, 100])
 _MOST_BETA = 0.99
 
@@ -78,7 +78,9 @@ def _caveat(run: Run) -> str:
 @lru_cache(maxsize=2)
 def _landscape(plane: RatePlane, log_goal: float, hidden: bool) -> tuple[Mark, ...]:
     tuned = plane.tuned
-    fewest = float(plane.steps(np.array(tuned[0]), np.array(tuned[1]), log_goal))
+    # With a large κ the tuned pair is in a sliver along the top, and levels counted from it would not show.
+    best = tuned if tuned[1] <= _MOST_BETA else (0.99 * plane.edge(_MOST_BETA), _MOST_BETA)
+    fewest = float(plane.steps(np.array(best[0]), np.array(best[1]), log_goal))
     limits = [int(float(f"{steps:.2g}")) for steps in np.ceil(fewest * _LEVELS)]
 
     def levels(alpha_L: Floats, beta: Floats) -> Floats:

@@ -24,7 +24,7 @@ from condtui.tui.plots.description import (
     symbol_of,
 )
 from condtui.tui.views.frame import Frame
-from condtui.tui.views.parts import curve_through, title_of
+from condtui.tui.views.parts import curve_through, head_start, title_of
 
 _TITLE = title_of("Steps against κ")
 _POWERS = (("κ", 1.0), ("√κ", 0.5))
@@ -40,8 +40,9 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     if not frame.settings.tol:
         return (Message(_TITLE, "With tolerance 0 no run ends."),)
     decades = min(12, max(6, 3 * ceil(log10(bowl.kappa) / 3)))
+    first = head_start(frame)
     found = (
-        None if frame.veiled else frame.studies.latest(steps_against_kappa, reshaping, decades, first=0.01)
+        None if frame.veiled else frame.studies.latest(steps_against_kappa, reshaping, decades, first=first)
     )
     counts, cut_short = found or ({}, False)
     # Each method's line has the colour of its run in the followed basis.

@@ -9,7 +9,7 @@ from condtui.core.explain.scaling import Pairs
 from condtui.core.explain.sweep import Sweep, kappas, sweep_for
 from condtui.tui.plots.description import Axis, Guide, Message, Picture, Plot, Room, Span
 from condtui.tui.views.frame import Frame
-from condtui.tui.views.parts import curve_through, decades_axis, title_of
+from condtui.tui.views.parts import curve_through, decades_axis, head_start, title_of
 
 # The lines that stand for a method and not for a basis.
 _METHODS = {"gd": "κ, which gd feels", "jacobi": "preconditioned κ"}
@@ -21,7 +21,10 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     if sweep is None:
         return (Message(title_of("κ against units"), "There is no column to rescale. Raise the degree."),)
     found = (
-        frame.studies.latest(kappas, sweep.bowls, sweep.rest, sweep.column, sweep.values, first=0.01) or {}
+        frame.studies.latest(
+            kappas, sweep.bowls, sweep.rest, sweep.column, sweep.values, first=head_start(frame)
+        )
+        or {}
     )
     lines = tuple(zip(found, _colours(frame, list(found)), found.values(), strict=True))
     return (_plot(sweep, lines, _caption(frame, sweep), frame.veiled, frame.hide_answers),)

@@ -35,10 +35,12 @@ _NAMED_FROM = 24  # columns; a narrower valley has a short name for its cross
 _AXES = Room(6, 2)  # about what axes take
 # Steps. A shorter run would only flicker through its zooms, and at speed so would a longer one.
 _ZOOMS_FROM, _ZOOMS_AT_SPEED_FROM = 100, 600
-_SKIPS = "some steps drawn", "only some steps are drawn"
+_NOTES_FROM = 620  # cells; a smaller valley is a sketch, with no notes on how it is drawn
 _MOST_ZOOM = 1e6
 _HEADROOM = 2.5  # after a zoom, there is this much more in sight than the rest of the race needs
-_valleys: dict[object, "Valley"] = {}  # those of the last frame
+# Those of the last frame. A longer memory would keep runs alive that are no longer shown.
+_valleys: dict[object, "Valley"] = {}
+_windows: dict[object, Viewport] = {}
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
 _clicked: dict[tuple[object, ...], Viewport] = {}
 
@@ -51,21 +53,24 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         )
     each, longest = room.shared(len(surfaces)), max(entry.run.reached for entry in frame.racing)
     start = frame.settings.start if frame.settings.takes("start") else None
-    known = dict(_valleys)
+    known, framed_before = dict(_valleys), dict(_windows)
     _valleys.clear()
+    _windows.clear()
     pictures, rounder = {}, (1.0, 1.0)
     by_kappa = sorted(surfaces, key=lambda entries: kappa_of(entries[0].run.objective))
     for entries in by_kappa:
-        followed, kappa = (
-            frame.followed if frame.followed in entries else None,
-            kappa_of(entries[0].run.objective),
-        )
+        objective, extents = entries[0].run.objective, tuple(extent(entry.run) for entry in entries)
+        kappa, followed = kappa_of(objective), frame.followed if frame.followed in entries else None
         leeway = leeway_for(kappa, rounder, thinnest=entries is by_kappa[-1])
-        made_of = entries, followed, each, leeway, start, frame.fine, frame.hide_answers, frame.veiled
-        key = made_of, *(extent(entry.run) for entry in entries)
-        valley = _valleys[key] = known.get(key) or Valley(*made_of)
+        # A valley that bends is part of a lecture's question, and its start alone would not show it.
+        neutral = frame.veiled and objective.constant_curvature
+        framing = entries, each, leeway, start, neutral
+        window = _windows[framing, extents] = framed_before.get((framing, extents)) or _window(*framing)
+        # A neighbour's κ changes the leeway far more often than the window, and only that costs a redrawing.
+        made_of = entries, followed, each, window, start is not None, frame.fine, frame.hide_answers
+        valley = _valleys[made_of, extents] = known.get((made_of, extents)) or Valley(*made_of)
         pictures[id(entries)] = valley.at(frame.step, longest, frame.blurred)
-        rounder = kappa, sqrt(kappa) / valley.stretch
+        rounder = kappa, sqrt(kappa) / window.stretch
     return tuple(pictures[id(entries)] for entries in surfaces)
 
 
@@ -85,46 +90,53 @@ def _surfaces(entries: Entries, followed: Entry, room: Room) -> list[Entries]:
     return surfaces
 
 
+def _is_roomy(room: Room) -> bool:
+    return room.width >= _ROOMY.width and room.height >= _ROOMY.height
+
+
+@np.errstate(all="ignore")
+def _window(entries: Entries, room: Room, leeway: Leeway, start: object, neutral: bool) -> Viewport:
+    runs = [entry.run for entry in entries]
+    objective = runs[0].objective
+    axes = _AXES if _is_roomy(room) and objective.plane and objective.plane.own else Room(0, 0)
+    inside = Room(max(room.width - axes.width, 2), max(room.height - 1 - axes.height, 2))
+    kept = _clicked.get((runs[0].basis, runs[0].kappa_text, inside, start))
+    if kept and all(kept.reach(*framed(run)).max() <= 1.5 for run in runs):
+        return kept
+    return window_on(objective, runs, inside, neutral, leeway)
+
+
 class Valley:
-    """One surface and the runs on it. `start` is the option's value, or None where it cannot be set."""
+    """One surface and the runs on it."""
 
     def __init__(
         self,
         entries: Entries,
         followed: Entry | None,
         room: Room,
-        leeway: Leeway,
-        start: object,
+        window: Viewport,
+        clickable: bool,
         fine: bool,
         hidden: bool,
-        veiled: bool,
     ) -> None:
         self._entries, self._lead, self._room = entries, followed or entries[0], room
-        self._followed, self._clickable = followed is not None, start is not None
+        self._followed, self._clickable = followed is not None, clickable
         self._fine, self._hidden = fine, hidden
         self._objective, plane = self._lead.run.objective, self._lead.run.objective.plane
         assert plane is not None
         self._plane = plane
         self._racing = sorted((it for it in entries if not it.pinned), key=lambda it: it is not self._lead)
         self._title = _title([it for it in entries if not it.pinned] or list(entries), room.width)
-        self._roomy = room.width >= _ROOMY.width and room.height >= _ROOMY.height
+        self._roomy = _is_roomy(room)
+        self._noted = fine or room.width * room.height >= _NOTES_FROM
         self._bare = not (self._roomy and plane.own)
-        axes = Room(0, 0) if self._bare else _AXES
-        inside = Room(max(room.width - axes.width, 2), max(room.height - 1 - axes.height, 2))
-        runs = [entry.run for entry in entries]
-        self._key = self._lead.run.basis, self._lead.run.kappa_text, inside
         with np.errstate(all="ignore"):
-            window = _clicked.get((*self._key, start))
-            if not window or any(window.reach(*framed(run)).max() > 1.5 for run in runs):
-                # A valley that bends is part of the question, and its start alone would not show it.
-                neutral = veiled and self._objective.constant_curvature
-                window = window_on(self._objective, runs, inside, neutral, leeway)
             # For some steps, the share of the window that the race needs from there on.
             drawn = [samples(entry.run) for entry in self._racing or entries]
             steps = np.concatenate([each.steps for each in drawn])
             order = np.argsort(steps, kind="stable")
             reach = np.concatenate([window.reach(each.x, each.y) for each in drawn])[order]
-        self._window, self.stretch, self._steps = window, window.stretch, steps[order]
+        self._window, self._steps = window, steps[order]
         self._needs = np.maximum.accumulate(reach[::-1])[::-1]
         self._hovering = max(filter(None, (hovers_from(entry.run) for entry in self._racing)), default=None)
         bowl = self._objective.at_minimum
@@ -188,12 +200,13 @@ class Valley:
         ):
             moving.append(Marker(*window.mirrored(*self._plane.minimum), Role.STRONG, label="min"))
         if (
-            self._followed
+            self._noted
+            and self._followed
             and zoom == 1
             and not run.recipe.batch_size
             and skips_bounces(trails[self._lead], step)
         ):
-            moving.append(Marker(plot.x.high, plot.y.low, Role.TEXT, label=_SKIPS[self._roomy]))
+            moving.append(Marker(plot.x.high, plot.y.high, Role.TEXT, label="zigzag simplified"))
         curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
         known = curvature and curvature.kappa and not self._hidden
         corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
@@ -215,29 +228,30 @@ class Valley:
 
     def _note(self, zoom: float) -> str:
         """What is not true to scale, and with room to say it, which way is which."""
-        bowl, stretch = self._objective.at_minimum, self.stretch
+        bowl, stretch = self._objective.at_minimum, self._window.stretch
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
-        if abs(stretch - 1) > 1e-6:
-            stretched = f"{number(stretch)}× taller" if stretch > 1 else f"{number(1 / stretch)}× wider"
-            if self._room.width >= _NAMED_FROM:
-                notes.append(stretched if notes else f"drawn {stretched}")
-            elif not notes:
-                notes.append(stretched)
-        if self._roomy and not self._plane.own and bowl and bowl.kappa > 1 + 1e-9 and zoom == 1:
+        if self._noted and (self._roomy or zoom == 1) and abs(stretch - 1) > 1e-6:
+            notes.append(
+                f"{'height' if stretch > 1 else 'width'} stretched ×{number(max(stretch, 1 / stretch))}"
+            )
+        unlabelled = self._roomy and self._bare and not self._fine
+        if unlabelled and bowl and bowl.kappa > 1 + 1e-9 and zoom == 1:
             notes.append("↔ flat  ↕ steep")
         return ", ".join(notes)
 
     def _start_at(self, window: Viewport, x: float, y: float) -> Changes:
         start = self._plane.start_at(*window.mirrored(x, y))
         _clicked.clear()
-        _clicked[*self._key, start] = window
+        run = self._entries[0].run
+        _clicked[run.basis, run.kappa_text, window.room, start] = window
         return {"start": start}
 
 
 def _title(entries: list[Entry], width: int) -> tuple[Span, ...]:
     """What the runs' names share, and then each one's own part, or only its symbol where that is too long."""
     if len(entries) == 1:
-        return (entries[0].name,)
+        name = entries[0].name
+        return (name if len(name.text) <= width else Span(entries[0].label, name.colour),)
     words = [entry.label.split() for entry in entries]
     shared = [word for word in words[0] if all(word in others for others in words)]
     parts = [" ".join(word for word in own if word not in shared) for own in words]

@@ -36,7 +36,9 @@ def shading_of(objective: Objective, window: Viewport) -> Shading:
     surface = roots if cheap else _interpolated(xs, ys, grid)
     # Bands crowd towards the bottom, and more so where the walls rise faster than a bowl's.
     power = 0.76 if objective.constant_curvature or objective.fit else 0.66
-    return Shading(lambda x, y: (np.maximum(surface(x, y) - bottom, 0) / (top - bottom)) ** power)
+    return Shading(
+        lambda x, y: np.power(np.maximum(surface(x, y) - bottom, 0) / (top - bottom), power, dtype=np.float32)
+    )
 
 
 def _interpolated(xs: Floats, ys: Floats, grid: Floats) -> Callable[[Floats, Floats], Floats]:

@@ -102,7 +102,7 @@ def leeway_for(kappa: float, rounder: tuple[float, float], thinnest: bool) -> Le
     """
     least_aspect = rounder[1] * (kappa / rounder[0]) ** 0.1
     taller = min(max(1.1 * kappa**0.25, sqrt(kappa) / 30), sqrt(kappa) / min(least_aspect, 1e3))
-    return Leeway(_stretch(taller, inf), _stretch(kappa**0.35, 5) if thinnest else 1)
+    return Leeway(_stretch(taller, inf), _stretch(kappa**0.55, 10) if thinnest else 1)
 
 
 def window_on(

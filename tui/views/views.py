@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
+from condtui.core.objectives.fit import Fit
 from condtui.core.objectives.objective import Objective
 from condtui.core.runs import Run
 from condtui.core.settings import Settings
@@ -42,17 +43,26 @@ class View:
     about: str
     compact: Arrangement
     roomy: Arrangement = ()
-    with_classes: Arrangement = ()  # in place of the compact one, for a classifier
+    # In place of both, once the runs are known. It is given one of their fits, and whether there is room.
+    by_data: Callable[[Fit | None, bool], Arrangement] | None = None
 
     def rows(self, settings: Settings, roomy: bool = False, runs: Sequence[Run] = ()) -> Arrangement:
         """Its arrangement, less the panes that do not apply."""
-        rows = self.compact
-        if roomy:
-            rows = self.roomy or rows
-        elif any(run.objective.fit and run.objective.fit.classes for run in runs):
-            rows = self.with_classes or rows
+        rows = self.roomy if roomy and self.roomy else self.compact
+        if self.by_data and runs:
+            rows = self.by_data(runs[0].objective.fit, roomy)
         kept = ((share, tuple(it for it in panes if applies(it, settings, runs))) for share, panes in rows)
         return tuple((share, panes) for share, panes in kept if panes)
+
+
+def _fit_rows(fit: Fit | None, roomy: bool) -> Arrangement:
+    if fit is None:
+        return (2, ("fit",)), (1, ("loss",))
+    if fit.classes and not roomy:
+        return ((1, ("fit",)),)
+    # The columns of one feature are curves, which need more height than a listing.
+    curves = roomy and fit.design.sample.features.shape[1] == 1
+    return (2 if curves else 3, ("fit",)), (1, ("columns", "proof"))
 
 
 # Each is named after the pane that it cannot do without.
@@ -66,8 +76,7 @@ VIEWS = {
     "fit": View(
         "the data, the curves, and the basis's columns",
         ((3, ("fit",)), (1, ("columns", "proof"))),
-        ((2, ("fit",)), (1, ("columns", "proof"))),
-        with_classes=((1, ("fit",)),),
+        by_data=_fit_rows,
     ),
     "map": View("the rate for every α and β", ((1, ("map",)),), ((2, ("map",)), (1, ("loss",)))),
     "scaling": View("steps against κ for each method", ((1, ("scaling",)),)),
