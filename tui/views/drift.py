@@ -80,7 +80,7 @@ def _plot(
     heads = tuple(
         Marker(frame.step_of(entry), value, entry.ink, symbol_of(entry.ink)) for entry, value in now.items()
     )
-    if frame.hide_answers:
+    if frame.veiled:
         y = replace(y, ticks=())
     return Plot(title_of(title), step_axis(frame), y, still, heads, frame.step, legend=legend_of(entries))
 

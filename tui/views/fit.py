@@ -154,6 +154,8 @@ def _curve_backdrop(fit: Fit, entry: Entry, miss: float, hidden: bool, stride: i
         if np.abs(truth - exact).max() > 0.1 * np.ptp(target):
             marks.append(Curve(x, truth, Role.MUTED, "true curve", 0.62, dashed=True))
     answers = [mark.y for mark in marks if isinstance(mark, Curve)]
+    if miss < 1:  # the run is on its way there, and must not leave the picture even while that is hidden
+        answers.append(rows @ fit.exact)
     y = _height_axis(fit, rows, entry.run, miss, answers, shortened(design.target, 24))
     feature = design.sample.features[:, 0]
     kept = np.argsort(feature, kind="stable")[::stride]

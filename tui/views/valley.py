@@ -209,7 +209,8 @@ class Valley:
             moving.append(Marker(plot.x.high, plot.y.high, Role.TEXT, label="zigzag simplified"))
         curvature = self._curvature or run.at(step if self._racing else run.reached).curvature
         known = curvature and curvature.kappa and not self._hidden
-        corner = (Span(f"κ {curvature.kappa_text}", Role.STRONG),) if curvature and known else ()
+        here = "" if self._curvature or self._room.width < _NAMED_FROM else " here"
+        corner = (Span(f"κ {curvature.kappa_text}{here}", Role.STRONG),) if curvature and known else ()
         return replace(plot, corner=corner, moving=tuple(moving), step=step)
 
     def _backdrop(self, zoom: float) -> tuple[Viewport, dict[Entry, Trail], Plot]:

@@ -16,7 +16,7 @@ from condtui.tui.views.steps import diverges, samples
 
 _STRETCHES = [factor * 10.0**power for power in range(16) for factor in (1, 2, 3, 5)]
 Place = TypeVar("Place", float, Floats)
-_MOST_CORNERS = 300
+_ALL_DRAWN, _MOST_CORNERS = 30, 300  # so few steps can be counted, and none may be missing
 _OVERSHOOT, _HIDDEN_MARGIN = 2.2, 1.3
 
 
@@ -66,6 +66,8 @@ class Viewport:
 
         They are odd and even in turn, and as far apart as the eye needs. Long steps are all kept.
         """
+        if len(steps) <= _ALL_DRAWN:
+            return list(range(len(steps)))
         far = 4 * max(self.room)
         dots = np.clip([2 * (x - self.x) / self.cell_width, 4 * (y - self.y) / self.cell_height], -far, far)
         sides = [np.flatnonzero(steps % 2 == parity) for parity in (0, 1)]
