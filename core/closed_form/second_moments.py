@@ -68,5 +68,5 @@ class SecondMoments:
 
 @lru_cache(maxsize=4)
 def second_moments(coordinates: ErrorCoordinates, batch_size: int) -> SecondMoments | None:
-    rows = coordinates.by_row[0]
-    return SecondMoments(coordinates, batch_size) if rows.size * rows.shape[1] <= LARGEST else None
+    affordable = coordinates.rows * len(coordinates.start) ** 2 <= LARGEST
+    return SecondMoments(coordinates, batch_size) if affordable else None

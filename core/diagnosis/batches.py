@@ -6,7 +6,6 @@ import numpy as np
 
 from condtui.core.diagnosis.counts import NEAR
 from condtui.core.diagnosis.remedies import Remedies, Remedy, safe_L, safe_rate
-from condtui.core.objectives.logistic_fit import row_sizes
 from condtui.core.runs import start
 from condtui.core.tables import Table
 from condtui.core.text import rounded_down
@@ -61,7 +60,7 @@ def outlying_rows(table: Table, remedies: Remedies) -> list[OutlyingRow]:
     best = remedies.recommended
     if not best.batch_size or safe_rate(best.recipe.objective, None) < _FORCED * best.alpha:
         return []
-    sizes = row_sizes(best.fit.data, best.fit.factor)
+    sizes = best.fit.data.row_sizes(best.fit.factor)
     largest = np.argsort(-sizes, kind="stable")[:_MOST_ROWS]
     largest = largest[sizes[largest] >= max(sizes.max() / 2, _OUTLYING * sizes.mean())]
     scores = remedies.in_basis("standardized").fit.columns(remedies.data.read_values()[largest, :-1])

@@ -13,7 +13,7 @@ from condtui.core.fitting.reduction import triangle_of
 
 _TRUTH_POINTS = 1001
 _CACHED_VALUES = 4_000_000
-_BLOCK_ROWS = 65_536
+_BLOCK_ROWS, _BLOCK_VALUES = 65_536, 100_000
 # An exact fit has no standard errors, so a coefficient of 0 is judged against this share of the target.
 _NEGLIGIBLE = 1e-9
 
@@ -42,6 +42,13 @@ class Dataset:
             block = slice(first, first + _BLOCK_ROWS)
             rows[block] = self.design.orthonormal_at(values[block, :-1])
         return rows, values[:, -1].copy()
+
+    def row_sizes(self, factor: Floats) -> Floats:
+        """Each row's ‖x‖² in the columns that `factor` makes, without a copy of the table in them."""
+        values, size = self.read_values(), max(256, _BLOCK_VALUES // len(factor))
+        parts = (values[first : first + size, :-1] for first in range(0, len(values), size))
+        blocks = (self.design.orthonormal_at(part) @ factor for part in parts)
+        return np.concatenate([np.einsum("ij,ij->i", block, block) for block in blocks])
 
 
 @dataclass(frozen=True, eq=False)

@@ -123,28 +123,34 @@ class ErrorCoordinates(Coordinates):
         return slope.dot(direction) / curvature if curvature > 1e-290 else 0.0
 
     @cached_property
-    def by_row(self) -> tuple[Floats, Floats, Floats, Floats]:
-        """Z, r, P and p, such that one row's gradient at x is z·(zᵀx + r) + P·x + p."""
-        loss, fit = self._loss, self._loss.fit
-        assert fit is not None
-        rows, target = fit.data.orthonormal_rows
-        root, size = np.sqrt(loss.bowl.depth), len(self.start)
+    def _columns_and_penalty(self) -> tuple[Floats, Floats, Floats]:
+        """The columns of these coordinates in the orthonormal ones, and the P and p of `by_row`."""
+        loss, size = self._loss, len(self.start)
         to_weights = np.eye(size) if self._to_weights is None else self._to_weights
         penalized = to_weights * (loss.bowl.depth * loss.penalty)
-        along = loss.fitted_along_directions() @ self.errors(np.eye(size)).T
-        return (
-            rows @ (root * along),
-            root * (rows @ fit.exact - target),
-            penalized @ to_weights.T,
-            penalized @ self._minimizer,
-        )
+        factor = np.sqrt(loss.bowl.depth) * loss.fitted_along_directions() @ self.errors(np.eye(size)).T
+        return factor, penalized @ to_weights.T, penalized @ self._minimizer
+
+    @property
+    def rows(self) -> int:
+        return self._loss.rows
+
+    @cached_property
+    def by_row(self) -> tuple[Floats, Floats, Floats, Floats]:
+        """Z, r, P and p, such that one row's gradient at x is z·(zᵀx + r) + P·x + p."""
+        fit, (factor, penalty, pull) = self._loss.fit, self._columns_and_penalty
+        assert fit is not None
+        rows, target = fit.data.orthonormal_rows
+        return rows @ factor, np.sqrt(self._loss.bowl.depth) * (rows @ fit.exact - target), penalty, pull
+
+    @cached_property
+    def _steepest_row(self) -> float:
+        fit, (factor, penalty, _) = self._loss.fit, self._columns_and_penalty
+        assert fit is not None
+        return float(fit.data.row_sizes(factor).max() + np.linalg.norm(penalty, 2))
 
     def safe_L(self, batch_size: int | None) -> float | None:
-        if batch_size is None:
-            return self.felt.L
-        rows, _, penalty, _ = self.by_row
-        steepest = np.einsum("ij,ij->i", rows, rows).max() + np.linalg.norm(penalty, 2)
-        return batch_L(self.felt.L, float(steepest), batch_size)
+        return self.felt.L if batch_size is None else batch_L(self.felt.L, self._steepest_row, batch_size)
 
     def batches(self, rows: Ints) -> Iterable[Oracle]:
         columns, residuals, penalty, pull = self.by_row

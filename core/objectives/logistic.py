@@ -173,4 +173,4 @@ class LogLoss(SmoothLoss):
         return self._largest_in(self._basis.factor)
 
     def _largest_in(self, factor: Floats) -> float:
-        return float(logistic_fit.row_sizes(self._data, factor).max())
+        return float(self._data.row_sizes(factor).max())

@@ -70,12 +70,6 @@ def _blocks(data: Dataset, stride: int, size: int) -> Iterator[tuple[Floats, Flo
             yield design.orthonormal_at(values[:, :-1]), values[:, -1]
 
 
-def row_sizes(data: Dataset, factor: Floats) -> Floats:
-    """Each row's ‖x‖² in the columns that `factor` makes, without a copy of the table in them."""
-    blocks = (rows @ factor for rows, _ in _blocks(data, 1, max(256, _BLOCK_VALUES // len(factor))))
-    return np.concatenate([np.einsum("ij,ij->i", block, block) for block in blocks])
-
-
 def _binary_sums(fitted: Floats, rows: Floats, labels: Floats) -> Expansion:
     signs = 1 - 2 * labels
     margins = signs * (rows @ fitted)

@@ -24,6 +24,7 @@ from condtui.core.runs.step_search import search_alpha
 from condtui.core.text import fraction, rounded_down
 
 _CHECKPOINT_VALUES = 200_000
+_TOO_DEAR_TO_SEARCH = 200  # microseconds a gradient, past which a step known to be safe is taken instead
 _USUAL_BETA = 0.9  # where there is no κ to tune to, or noise would make that unsafe
 # Microseconds, by the objective's own estimate, that a run with no limit of its own is given.
 _DEFAULT_BUDGET = 3e7
@@ -68,6 +69,8 @@ class SteppedRun(Run):
         if size or not self.objective.has_minimum:
             safe_L = self.coordinates.safe_L(size)
             return safe_L and rounded_down((1 - self.beta) / safe_L, 3)
+        if self.objective.cost > _TOO_DEAR_TO_SEARCH and (safe_L := self.coordinates.safe_L(None)):
+            return rounded_down(1 / safe_L, 3)
         if felt and self.objective.constant_curvature:
             return rounded_down(min(theory.alpha(felt.L, felt.m, self.beta), theory.edge(self.beta) / felt.L))
         return None
