@@ -16,7 +16,7 @@ from condtui.tui.screens.race import RaceScreen
 from condtui.tui.state.playhead import Playhead
 from condtui.tui.state.session import Session
 
-marks = {"pressed": None, "asked": None, "drawn": False, "answered": False}
+marks = {"pressed": None, "asked": None, "drawn": False, "begun": False, "answered": False, "first": None}
 
 
 def after(owner, name):
@@ -39,12 +39,14 @@ def pressed(driver, message):
 @after(Session, "adopt")
 @after(Playhead, "go_to")
 def asked(*_):
-    marks.update(asked=marks["pressed"], answered=False)
+    marks.update(asked=marks["pressed"], begun=False, answered=False, first=None)
 
 
 @after(RaceScreen, "draw")
 def drawn(screen, frame):
-    marks.update(drawn=True, answered=not (screen.session.behind or screen.session.playhead.jumping))
+    session = screen.session
+    begun = frame.settings is session.settings and not session.playhead.jumping
+    marks.update(drawn=True, begun=begun, answered=begun and not session.behind)
 
 
 @after(App, "_display")
@@ -52,9 +54,12 @@ def painted(app, screen, renderable):
     """Only a new frame of the runs counts, and not a control that moves ahead of them."""
     if renderable is not None and marks["drawn"]:
         counters["frames"] += 1
-        if marks["asked"] and marks["answered"]:
-            counters["responses"].append(time.perf_counter() - marks["asked"])
-            marks["asked"] = None
+        if marks["asked"] and marks["begun"]:
+            waited = time.perf_counter() - marks["asked"]
+            marks["first"] = marks["first"] or waited
+            if marks["answered"]:
+                counters["responses"].append((marks["first"], waited))
+                marks["asked"] = None
         marks["drawn"] = False
 
 

@@ -36,7 +36,7 @@ class Metered(Terminal):
             pass
 
     def response(self, keys):
-        """The seconds from the last of these keys to the frame that shows its result."""
+        """Seconds from the last of these keys to the first frame of its result, and to one of every run."""
         seen = len(self.read()["responses"])
         if keys[:-1]:
             self.send(*keys[:-1])

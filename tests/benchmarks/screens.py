@@ -176,6 +176,11 @@ def paused():
     ]
 
 
+def slowest(waits):
+    first, whole = (max(each) * 1e3 for each in zip(*waits, strict=True))
+    return f"{first:.0f} ms" if first == whole else f"{first:.0f} ms (every run: {whole:.0f})"
+
+
 def responses():
     cases = ["--degree 15", "--kappa 1e12", "--kappa 1e6 --dim 500", "--problem network --width 80"]
     named = {"default": "", **{f"`{words}`": words for words in cases}, "45 runs: 9 methods in 5 bases": MANY}
@@ -184,7 +189,7 @@ def responses():
         with started([*OURS, *words.split()]) as app:
             app.settle()
             groups = ["g777\r", "g5\r", "g60\r"], [["left"], ["left"], ["right"]], "aaa"
-            rows.append([name, *(f"{max(map(app.response, keys)) * 1e3:.0f} ms" for keys in groups)])
+            rows.append([name, *(slowest(map(app.response, keys)) for keys in groups)])
     return ["Slowest response", "Jump", "Move κ (or depth)", "Change α"], rows
 
 
