@@ -103,12 +103,13 @@ def test_a_hang_up_during_a_save_leaves_nothing(tmp_path, nohup):
     assert os.listdir(tmp_path) == []
 
 
-def test_quitting_does_not_wait_for_a_step_that_never_ends():
-    code = "import condtui, time; condtui.show(lambda x: time.sleep(600), [1.0, 1.0])"
+def test_a_script_goes_on_without_waiting_for_a_step_that_never_ends():
+    code = "import condtui, time; condtui.show(lambda x: time.sleep(600), [1.0, 1.0]); print('went on')"
     with Terminal([sys.executable, "-c", code]) as terminal:
         terminal.wait_for("working")
         terminal.send("q")
-        assert terminal.wait_for_exit() == 0
+        terminal.wait_until(lambda: terminal.output.endswith(b"went on\r\n"))
+        terminal.assert_restored()
 
 
 def test_a_slow_link_drops_frames_and_builds_no_queue():
