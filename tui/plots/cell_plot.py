@@ -58,7 +58,13 @@ class CellPlot:
         whole = [c for c in curves if isinstance(c, Curve) and c.steps is None and not (c.dashed or bare)]
         if not bare:
             self._draw_chart(x, y_ticks, ruled, whole)
-        self._guides = [self._draw_guide(canvas, mark) for mark in still if isinstance(mark, Guide)]
+        guides = [self._draw_guide(canvas, mark) for mark in still if isinstance(mark, Guide)]
+        # On another guide's line, a name would be taken for that one's.
+        lines = {label.y for label in guides if label.hugs}
+        self._guides = [
+            label._replace(rows=tuple(row for row in label.rows if not row or label.y + row not in lines))
+            for label in guides
+        ]
         strokes = [stroke for mark in curves if mark not in whole for stroke in self._strokes(canvas, mark)]
         self._growing = dots.Layer(canvas, strokes) if strokes else None
         # Still labels keep clear of where the curves will go, so that they need not dodge them later.

@@ -48,6 +48,8 @@ def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Code
                     if any(
                         (side, y) != label[:2] and chr(canvas.codes[y, side]) in SYMBOLS for side in sides
                     ):
+                        if label.hugs:
+                            continue
                         away += label.reach
                     options.append(
                         (8 * away / label.reach + 2 * abs(offset) + 0.1 * rank + 1.5 * (x < label.x), x, y)

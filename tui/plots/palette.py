@@ -29,10 +29,10 @@ class Theme(NamedTuple):
 
 _DARK = Theme(
     (252, 231, 247, 241, 117, 79, 209, 217, 189, 229, 158),
-    (214, 117, 84, 212, 227, 183, 255, 217, 180),
+    (214, 117, 84, 213, 227, 183, 255, 217, 180),
     (227, 149, 72, 30, 24, 60, 237),
     (52, 17, 58, 23),
-    (25, 24, 23, 237, 236, 235, 234),  # the only dark colours are harsh, so the walls are slate
+    (26, 25, 24, 23, 237, 235, 234),  # the only dark colours are harsh, so the walls are slate
 )
 _LIGHT = Theme(
     (235, 16, 241, 247, 25, 29, 160, 124, 18, 94, 23),

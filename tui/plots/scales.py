@@ -106,6 +106,7 @@ def _decade_scales(
             merit = (1 - spare / cells) ** 2 * (0.8 if lowest % stride else 1)
             merit *= min(gap / least, 1) ** (0.3 if upright else 3)
             merit *= min(3 * least / gap, len(powers) / 3, 1) ** 0.7 * (1 - 0.01 * math.log(stride))
+            merit *= 0.6 if len(powers) < 3 else 1
             merit *= ((powers[-1] - powers[0] + 0.5) / (high - low + 0.5)) ** 1.5
             yield merit, Ruler(axis.scale, powers[0] - first / density, density, tuple(ticks))
             break

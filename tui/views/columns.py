@@ -97,7 +97,7 @@ def _alike(fit: Fit, entry: Entry, room: Room) -> Picture:
     pairs = closest_pairs(fit, max(1, min(_MOST_PAIRS, room.height - 2)))
     if not pairs or pairs[0].angle >= _RIGHT_ANGLE:
         return Message(title, "All are at right angles." if pairs else "There is only one column.")
-    both = max(12, room.width - 20)
+    both = max(12, room.width - 10)
 
     def name(column: int, beside: int) -> str:
         return shortened(names[column], max(both // 2, both - len(names[beside])))
@@ -110,4 +110,4 @@ def _alike(fit: Fit, entry: Entry, room: Room) -> Picture:
         )
         for pair in pairs
     )
-    return Listing(title, rows, right=(2,), caption="0° is parallel, and 90° is best.")
+    return Listing(title, rows, right=(2,), optional=(1,), caption="0° is parallel, and 90° is best.")

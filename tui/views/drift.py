@@ -52,7 +52,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     if kappa[1]:
         kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
         plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))
-        if any(np.isnan(curve.y).any() for curve in kappa[1] if isinstance(curve, Curve)):
+        if not narrow and any(np.isnan(curve.y).any() for curve in kappa[1] if isinstance(curve, Curve)):
             plots[1] = replace(plots[1], caption="Gaps: no bowl, so no κ.")
     if frame.hide_answers or followed not in now:
         return tuple(plots)

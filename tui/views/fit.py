@@ -105,9 +105,11 @@ def _rows_shown(fit: Fit, stride: int = 1) -> tuple[Span, ...]:
     return (Span(f"{shown} of {count(rows)} points", Role.MUTED),) if shown < rows else ()
 
 
-def _miss(frame: Frame, fit: Fit) -> float:
-    """The share of its first miss that the followed run has left, in a few coarse stages down to 0."""
+def _miss(frame: Frame, fit: Fit) -> float | None:
+    """The share of its first miss that the followed run has left, in coarse stages. None before it starts."""
     run, step = frame.followed.run, frame.step_of(frame.followed)
+    if not step:
+        return None
     if run.recipe.stop == "loss":
         # By the readings to come and not by this step's, so that a swing does not make the axis flicker.
         drawn = samples(run)
@@ -115,9 +117,9 @@ def _miss(frame: Frame, fit: Fit) -> float:
     else:  # the readings then say little of the fitted values
         with np.errstate(all="ignore"):
             share = np.linalg.norm(fitted_at(run, step) - fit.exact) / _first_miss(run, fit)
-    if step and share * _first_miss(run, fit) <= _CLOSE * np.ptp(fit.design.sample.target):
+    if share * _first_miss(run, fit) <= _CLOSE * np.ptp(fit.design.sample.target):
         return 0
-    return next((stage for stage in (0.125, 0.25, 0.5) if step and share <= stage), 1)
+    return next((stage for stage in (0.125, 0.25, 0.5) if share <= stage), 1)
 
 
 @lru_cache(maxsize=2)
@@ -126,12 +128,16 @@ def _first_miss(run: Run, fit: Fit) -> float:
     return float(np.linalg.norm(fitted_at(run, 0) - fit.exact))
 
 
-def _height_axis(fit: Fit, rows: Floats, run: Run, miss: float, answers: list[Floats], label: str) -> Axis:
+def _height_axis(
+    fit: Fit, rows: Floats, run: Run, miss: float | None, answers: list[Floats], label: str
+) -> Axis:
     """It holds the data and the answers; and the run's start and first overshoot, shrunk to its `miss`."""
     target = fit.design.sample.target
     reach = _SWING * float(np.ptp(target))
     held = [target, *(np.clip(values, target.min() - reach, target.max() + reach) for values in answers)]
-    if miss:
+    if miss is None:
+        held.append(_values(rows, run, 0))
+    elif miss:
         most, exact = 2.5 * float(np.abs(target).max()), rows @ fit.exact
         swings = (np.clip(np.nan_to_num(_values(rows, run, step)), -most, most) for step in (0, 1))
         held += [exact + miss * (swing - exact) for swing in swings]
@@ -139,7 +145,9 @@ def _height_axis(fit: Fit, rows: Floats, run: Run, miss: float, answers: list[Fl
 
 
 @lru_cache(maxsize=2)
-def _curve_backdrop(fit: Fit, entry: Entry, miss: float, hidden: bool, stride: int, width: int) -> _Backdrop:
+def _curve_backdrop(
+    fit: Fit, entry: Entry, miss: float | None, hidden: bool, stride: int, width: int
+) -> _Backdrop:
     design, ridge = fit.design, entry.run.recipe.ridge
     (x, rows), target = along_feature(design), design.sample.target
     exact = rows @ design.projection
@@ -154,7 +162,9 @@ def _curve_backdrop(fit: Fit, entry: Entry, miss: float, hidden: bool, stride: i
         if np.abs(truth - exact).max() > 0.1 * np.ptp(target):
             marks.append(Curve(x, truth, Role.MUTED, "true curve", 0.62, dashed=True))
     answers = [mark.y for mark in marks if isinstance(mark, Curve)]
-    if miss < 1:  # the run is on its way there, and must not leave the picture even while that is hidden
+    if (
+        miss is not None and miss < 1
+    ):  # the run is on its way there, and must not leave the picture even while that is hidden
         answers.append(rows @ fit.exact)
     y = _height_axis(fit, rows, entry.run, miss, answers, shortened(design.target, 24))
     feature = design.sample.features[:, 0]

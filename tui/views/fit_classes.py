@@ -90,7 +90,7 @@ def _boundaries(frame: Frame, fit: Fit, room: Room) -> Plot:
             logits = rows @ fitted_at(entry.run, frame.step_of(entry))
         lines.append(Curve(*boundary(x, y, logits), entry.ink, bold=True))
     tinted = not frame.hide_answers and frame.followed.run.objective.has_minimum
-    crowded = not frame.fine and len(fit.design.sample.target) > room.width * room.height / 3
+    crowded = not frame.fine and len(fit.design.sample.target) > room.width * room.height / 2
     across, up = (shortened(name, 24) for name in feature_names(fit.design))
     return Plot(
         title_of("Boundary"),

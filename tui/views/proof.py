@@ -21,12 +21,13 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     rows = [_row(frame, entry, 10 if room.width >= _EXACT_FROM else 7) for entry in entries]
     if frame.hide_answers:
         rows = [(row[0], *(Span("?", Role.MUTED) for _ in row[1:])) for row in rows]
-    header: tuple[str, ...] = ("run", f"{measure} now", "solved exactly") if fit else ("run", "loss now")
+    exact = "solved exactly" if room.width >= _EXACT_FROM else "exact"
+    header: tuple[str, ...] = ("run", f"{measure} now", exact) if fit else ("run", "loss now")
     caption = "" if frame.hide_answers else _agreement(frame.racing, brief=room.width < _WORDY_FROM)
     # Where the header has no room, the title says what the columns are.
     title = "Each run's own solution" if fit else "Each run's loss"
     if len(rows) + 3 > room.height:
-        title = ", and ".join(header[1:])
+        title = f"{measure} now, and solved exactly" if fit else title
         header = ()
     return (Listing(title_of(title), tuple(rows), header, right=(1, 2), caption=caption),)
 

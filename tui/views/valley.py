@@ -231,7 +231,7 @@ class Valley:
         """What is not true to scale, and with room to say it, which way is which."""
         bowl, stretch = self._objective.at_minimum, self._window.stretch
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
-        if self._noted and (self._roomy or zoom == 1) and abs(stretch - 1) > 1e-6:
+        if self._noted and (self._roomy or self._fine or zoom == 1) and abs(stretch - 1) > 1e-6:
             notes.append(
                 f"{'height' if stretch > 1 else 'width'} stretched ×{number(max(stretch, 1 / stretch))}"
             )
