@@ -24,6 +24,11 @@ def triangle_of(matrix: Floats) -> Floats:
     return np.asarray(np.linalg.qr(matrix, mode="r"))
 
 
+def _middle(rows: Floats) -> Floats:
+    """A median of each column. `np.median` would import numpy.ma, which takes 5 ms of the app's start."""
+    return np.partition(rows, len(rows) // 2, axis=0)[len(rows) // 2].copy()
+
+
 def distinct(names: Sequence[str]) -> tuple[str, ...]:
     """The names with repeats numbered: a, a (2)."""
     written, copies, result = set(names), dict[str, int](), []
@@ -152,12 +157,12 @@ class Reducer:
     def _choose_origin(self, features: Floats, target: Floats) -> None:
         stride = max(1, len(target) // _BLOCK_ROWS)
         # The median of a constant column is that constant exactly, so the column shifts to exact zeros.
-        self.shift = np.median(features[::stride], axis=0)
+        self.shift = _middle(features[::stride])
         reach = np.abs(features[::stride] - self.shift).max(axis=0)
         # The floor keeps the powers of later, larger values from overflowing.
         reach = np.maximum(np.where(reach > 0, reach, np.abs(self.shift)), 1e-60 ** (1 / (self.degree or 1)))
         self.scale = np.ldexp(1.0, np.frexp(reach)[1])
-        self.target_shift = float(np.median(target[::stride])) if self.intercept else 0.0
+        self.target_shift = float(_middle(target[::stride])) if self.intercept else 0.0
 
     def _working(self, features: Floats, target: Floats) -> Floats:
         """[1, u, u², …, y]; without an intercept [x, x·u, …, y], since a shift would change the model."""

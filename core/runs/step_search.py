@@ -45,7 +45,7 @@ def search_alpha(run: Run) -> Generator[None, None, tuple[float, bool]]:
 
 def _rounded(alphas: Floats) -> Floats:
     """Round values can be typed back in, and give the same run."""
-    return np.unique([rounded_down(alpha * (1 + 1e-9), 2) for alpha in alphas])
+    return np.array(sorted({rounded_down(alpha * (1 + 1e-9), 2) for alpha in alphas}))
 
 
 def _candidates(run: Run) -> Floats:
