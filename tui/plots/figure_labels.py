@@ -33,9 +33,6 @@ def place_labels(axes: Axes, labels: list[FigureLabel]) -> None:
     taken = np.zeros(np.ceil(size).astype(int) + 1)
     for line in axes.lines:
         _mark_line(taken, line, axes, points_per_pixel)
-    for bar in axes.patches:
-        corners = (bar.get_window_extent().get_points() - axes.bbox.p0) * points_per_pixel
-        taken[_box(*corners)] = 1
     for label in labels:
         bold = isinstance(label.colour, int)
         extent = np.array([width_of(label.text, SMALL, bold) + 4, SMALL + 4])
