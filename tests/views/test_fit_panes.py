@@ -173,3 +173,9 @@ def test_the_true_error_falls_and_rises_while_the_training_error_falls():
     assert marks(plot, Guide)[0].value == approx(0.2148, abs=1e-4)
     assert marks(plot, Marker, 0)[0].label == "0.0681"
     assert not marks(picture("error", **OVERFIT, basis="raw", alpha="1/L", step=100), Marker, Role.STRONG)
+
+
+@pytest.mark.parametrize("step", [1000, 1001])
+def test_a_bounce_is_not_taken_for_overfitting(step):
+    plot = picture("error", basis="raw", step=step)
+    assert [marker.symbol for marker in marks(plot, Marker) if marker.symbol] == ["●"]

@@ -97,7 +97,8 @@ def _lowest(entry: Entry, step: int, now: float) -> tuple[Marker, ...]:
     passed = np.nan_to_num(drawn.true_errors[: max(1, drawn.steps.searchsorted(step, "right"))], nan=np.inf)
     best = int(passed.argmin())
     at, error = int(drawn.steps[best]), float(passed[best])
-    if not (at and now > _RISEN * error):
+    # A run that bounces has its lowest error a step or two ago, which is no sign of overfitting.
+    if not (at and now > _RISEN * error and step > _RISEN * at + 1):
         return ()
     # Later steps are sampled, so the lowest of them is only near the lowest of all.
     where = f"at step {at}" if at == best and at < 100 else f"near step {count(round(float(f'{at:.2g}')))}"
