@@ -109,6 +109,8 @@ def _(shown):
     flat, *_, steep = run.errors(1) / run.errors(0)
     assert abs(steep) < 1e-12 and 1 - flat == pytest.approx(m / L, rel=0.01)
     assert round(100 * m / L, 1) == shown.quoted("answer")[0]
+    assert [number.text for number in shown.slide.numbers] == ["504.5", "60.81", "1"]
+    assert run.errors(0)[0] ** 2 * m < 0.01 * run.errors(0)[-1] ** 2 * L  # why it beats the textbook count
 
 
 @argues("A deeper bowl")
@@ -122,6 +124,7 @@ def _(shown):
 def _(shown):
     (run,), (factor,), tolerance = shown.runs, shown.quoted("question"), shown.quoted("text")[-1]
     assert math.ceil(math.log(tolerance) / math.log(factor)) == run.settles_by == 691
+    assert shown.quoted("answer")[-1] == round(-math.log(tolerance) / 2)
     assert run.reading(400) == pytest.approx(run.reading(200) ** 2)
 
 
@@ -157,6 +160,7 @@ def _(shown):
 def _(shown):
     _, momentum, rescaled, both = (run.settles_by for run in shown.runs)
     assert momentum == pytest.approx(rescaled, rel=0.1) and 4 * both < momentum
+    assert round(max(map(shown.runs[1].reading, range(momentum)))) == shown.quoted("answer")[-1] == 67
 
 
 @argues("Millimetres for kilometres")
@@ -170,8 +174,9 @@ def _(shown):
 @argues("A step size for each weight")
 def _(shown):
     descent, jacobi, adam = (run.settles_by for run in shown.runs)
-    aligned_jacobi, aligned_adam = shown.quoted("text")
-    assert aligned_jacobi == 1 and jacobi == descent and 1.3 * aligned_adam < adam < descent / 2
+    aligned_descent, aligned_adam, aligned_jacobi = shown.quoted("text")
+    assert aligned_jacobi == 1 and jacobi == descent == aligned_descent
+    assert 1.3 * aligned_adam < adam < descent / 2
     assert (shown.other(method="adam", beta=0, max_steps=descent).settles_by or descent) > descent / 2
 
 
@@ -187,7 +192,8 @@ def _(shown):
     raw, standardized, _ = shown.runs
     table = np.loadtxt(shown.settings.data, delimiter=",", skiprows=1)
     assert np.corrcoef(table[:, 0], table[:, 1])[0, 1] > 0.999 and table[:, 2].min() > 1800
-    assert 1 < raw.settles_by / kappa(raw) < 10 and 1e6 * standardized.settles_by < raw.settles_by
+    assert shown.quoted("answer") == Shown("conditioning", 7).quoted("answer")[-1:]
+    assert 1e4 < standardized.settles_by < raw.settles_by / 1e6
 
 
 # Noise and regularization
@@ -213,7 +219,7 @@ def _(shown):
 @argues("A larger batch")
 def _(shown):
     small, large = shown.runs
-    assert shown.quoted("answer")[0] == pytest.approx(10, rel=0.1)
+    assert small.floor_reading / large.floor_reading == pytest.approx(10, rel=0.1)
     assert level(small) / level(large) == pytest.approx(10, rel=0.4)
 
 
@@ -222,6 +228,7 @@ def _(shown):
     long, short = shown.runs
     assert 5 * readings(long, 300, 600).mean() < readings(short, 300, 600).mean()
     assert level(long) / level(short) == pytest.approx(shown.quoted("answer")[0], rel=0.4)
+    assert shown.quoted("answer")[0] == pytest.approx(long.alpha / short.alpha, rel=0.25)
 
 
 @argues("More rows to spend")
@@ -395,8 +402,21 @@ def _(shown):
     assert normalized.at(0).layers.activations == pytest.approx(usual, rel=0.01)
 
 
+@argues("Three ways to stack layers")
+def _(shown):
+    def growth(run):
+        first, *later = (run.objective.curvature(run.weights(step)).L for step in (0, 100, 200, END))
+        return max(later) / first
+
+    for runs in (shown.runs, race(shown.settings.change(seed=6))):
+        plain, normalized, residual = map(growth, runs)
+        assert residual < 1.5 and min(plain, normalized) > 3
+        assert all(run.reading(END) < 0.15 for run in runs)
+
+
 @argues("Far deeper")
 def _(shown):
+    assert shown.other(basis="normalized", alpha=0.01).reading(END) > 0.3
     plain, normalized, residual = (run.reading(END) for run in shown.runs)
     assert residual < 0.07 and 1.5 * residual < plain and normalized > 0.3
     for seed in (6, 7):  # it is not one seed's luck
@@ -434,4 +454,4 @@ def test_the_class_sees_no_number_that_was_typed_in(name):
     for scene in built_in(name).scenes:
         pieces = scene.text + scene.question + scene.answer
         words = " ".join(piece for piece in pieces if isinstance(piece, str))
-        assert not re.search(r"\d", re.sub(r"[12]/[Lλα]|1 − αλ|κ [−+] 1", "", words)), scene.title
+        assert not re.search(r"\d", re.sub(r"[12]/[Lλα(√B]|1 − αλ|κ [−+] 1", "", words)), scene.title

@@ -72,8 +72,8 @@ def test_notes_go_to_the_other_terminal_alone():
         name = os.ttyname(laptop._slave)
         with Terminal([*CONDTUI, "lecture", "--scene", "6", "--notes-on", name]) as projector:
             projector.wait_for("6/16", "PgDn ask")
-            laptop.wait_until(lambda: projector.run_for(0.01) or "504.5, 60.81 and 1" in laptop.text)
-            assert "2237 steps" in laptop.text and "Next    A deeper bowl" in laptop.text
+            laptop.wait_until(lambda: projector.run_for(0.01) or "2237 steps" in laptop.text)
+            assert "promised" in laptop.text and "Next    A deeper bowl" in laptop.text
             laptop.hang_up()
             projector.send(*["pagedown"] * 4)
             projector.wait_for("7/16")
