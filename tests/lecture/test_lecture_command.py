@@ -32,19 +32,27 @@ panes = ["fit"]
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()
-        self.tags, self.links, self.commands, self.text = [], [], [], ""
+        self.tags, self.links, self.lines, self.text = [], [], [], ""
+        self.in_code = False
         self.source = path.read_text(encoding="utf-8")
         self.feed(self.source)
+        self.commands = [shlex.split(line)[1:] for line in self.lines]
+
+    def handle_endtag(self, tag):
+        self.in_code &= tag != "code"
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
+        if tag == "code":
+            self.in_code = True
+            self.lines.append("")
         self.links += [value for name, value in attributes if name in ("src", "href", "xlink:href")]
 
     def handle_data(self, data):
         if self.lasttag != "style":
             self.text += data
-        if self.lasttag == "code" and data.startswith("condtui"):
-            self.commands.append(shlex.split(data)[1:])
+        if self.in_code:
+            self.lines[-1] += data
 
 
 @pytest.fixture
@@ -107,6 +115,7 @@ def test_a_handout_is_whole_and_its_text_stays_text(command, talk, tmp_path):
         assert text in page.text
     assert "tripod" not in page.source and str(tmp_path) not in page.source
 
+    assert "<span>--kappa</span>" in page.source  # which a printed line never parts
     figure, own, grey, _, table = page.commands
     assert command(*figure).status == 0 and (tmp_path / "scene-1.svg").stat().st_size > 5000
     steps = [

@@ -251,3 +251,19 @@ def test_any_scene_loads_or_is_refused(tmp_path, table, version):
         assert str(error).startswith("talk.toml")
     else:
         assert len(lecture.scenes) == 1
+
+
+@pytest.mark.parametrize(
+    ("scene", "cause"),
+    [
+        ('target = "age"\npanes = ["drift"]', "panes has drift"),
+        ('target = "age"\nview = "drift"', "view has drift"),
+        ('target = "cured"\nanswer-panes = ["scaling"]', "answer-panes has scaling"),
+        ('target = "age"\nbatch-size = "all,4"\ntext = "{floor}"', "has no floor"),
+        ('target = "age"\ntext = "{true_error}"', "has no true_error"),
+    ],
+)
+def test_what_would_be_blank_on_the_projector_is_a_mistake(tmp_path, scene, cause):
+    (tmp_path / "rows.csv").write_text("age,cured\n1,0\n2,1\n3,0\n4,1\n5,1\n6,0\n")
+    with pytest.raises(InputError, match=cause):
+        script.load(write(tmp_path, f'data = "rows.csv"\n{scene}'))

@@ -98,3 +98,18 @@ async def test_lecture_text_is_only_text(tmp_path):
         for key in ("pagedown", "i"):
             await user.press(key)
             assert shown in user.text and "\x1b" not in user.text
+
+
+@asynchronous
+async def test_a_clicker_reaches_the_question_and_answer_of_a_scene_too_long_for_the_screen(tmp_path):
+    text = r"\n\n".join(f"Line {number}." for number in range(30))
+    for panes in ("[]", '["loss"]'):
+        scene = f'text = "{text}"\nquestion = "Why so?"\nanswer = "Because."\npanes = {panes}'
+        async with presenting(write(tmp_path, scene)) as user:
+            assert "Line 0." in user.text
+            await user.press("pagedown")
+            assert "Why so?" in user.text
+            await user.press("pagedown", "pagedown")
+            assert "Because." in user.text
+            await user.press("pageup", "pageup", "pageup")
+            assert "Line 0." in user.text

@@ -41,6 +41,7 @@ figure svg { display: block; width: 100%; height: auto; }
 figure text { white-space: pre; }
 figcaption { font-size: .75em; }
 code, pre { font-family: ui-monospace, "DejaVu Sans Mono", monospace; }
+code span { display: inline-block; }
 dl { display: flex; gap: 1.4em; margin: 0; text-align: center; overflow-wrap: normal; }
 dl div { display: flex; flex-direction: column-reverse; justify-content: flex-end; max-width: 7.5em; }
 dt { font-size: .8em; line-height: 1.2; }
@@ -120,7 +121,8 @@ def _block(tag: str, kind: str, prose: Prose) -> str:
 
 
 def _command(words: list[str]) -> str:
-    return escape(plain(shlex.join(["condtui", *words])))
+    """A line may break between its words, and not after the dashes of an option."""
+    return " ".join(f"<span>{escape(plain(shlex.quote(word)))}</span>" for word in ("condtui", *words))
 
 
 def _commands(

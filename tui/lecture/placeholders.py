@@ -97,7 +97,7 @@ def _reference(path: str, options: str | None, scope: Scope) -> Reference:
                 raise InputError(f"{OPTIONS[key].name} needs one value here, and not a list.")
         reference.recipe(chosen)  # finds what only the data can show
     if not QUANTITIES[name].applies(chosen):
-        raise InputError(f"cannot be filled: the {chosen.problem} has no {name}.")
+        raise InputError(f"cannot be filled: that run of the {chosen.problem} has no {name}.")
     return reference
 
 

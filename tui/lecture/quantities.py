@@ -222,8 +222,14 @@ QUANTITIES: dict[str, Quantity] = {
     "peak": Quantity(lambda of: _number(float(of.run.samples().readings.max()), 3), needs_end=True),
     "reading": Quantity(lambda of: _number(of.run.at(of.end).reading, 2), needs_end=True),
     "loss": Quantity(lambda of: _number(of.run.at(of.end).loss), needs_end=True),
-    "floor": Quantity(lambda of: _number(of.run.floor_reading, 2)),
-    "true_error": Quantity(lambda of: _number(of.run.at(of.end).true_error, 2), needs_end=True),
+    "floor": Quantity(
+        lambda of: _number(of.run.floor_reading, 2), applies=lambda settings: bool(settings.batch_size[0])
+    ),
+    "true_error": Quantity(
+        lambda of: _number(of.run.at(of.end).true_error, 2),
+        needs_end=True,
+        applies=lambda settings: "error" in settings.panes,
+    ),
     "signal": Quantity(_signal, needs_end=True, applies=lambda settings: "layers" in settings.panes),
     "rss": Quantity(lambda of: _rss(of, of.step)),
     "final_rss": Quantity(lambda of: _rss(of, END), needs_end=True),

@@ -30,5 +30,5 @@ def rehearse(lecture: Lecture, index: int, revealed: bool = True) -> Rehearsal:
     frame = presenter.labelled(replace(session.settle(), studies=Studies(at_once=True)))
     rows = presenter.rows
     if rows is None:
-        rows = VIEWS[session.display.view].rows(scene.settings)
+        rows = VIEWS[session.display.view].rows(scene.settings, runs=session.runs)
     return Rehearsal(presenter.slide(frame, with_notes=True), frame, rows, session)

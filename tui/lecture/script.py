@@ -1,13 +1,13 @@
 """A lecture and its scenes, read from a file and checked whole before anything is shown."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from condtui.core.errors import InputError
 from condtui.core.options import values
-from condtui.core.runs import recipes_for
+from condtui.core.runs import Run, race, recipes_for
 from condtui.core.settings import OPTIONS, Settings
 from condtui.tui.lecture import migration
 from condtui.tui.lecture.document import as_typed, known_keys, read_document, within, words
@@ -100,7 +100,7 @@ def _scene(table: dict[str, Any], folder: Path, old: bool) -> Scene:
     if old:
         table = migration.upgraded(table, written)
         settings = Settings(**_options(table, folder))
-    runs = len(recipes_for(settings))  # reads the table, and finds what only the data can show
+    racing = len(recipes_for(settings))  # reads the table, and finds what only the data can show
     with within("pinned"):
         variations = _variations(table.get("pinned", []), folder)
         if old:
@@ -120,15 +120,20 @@ def _scene(table: dict[str, Any], folder: Path, old: bool) -> Scene:
     with within("formula", " "):
         lines = "\n".join(_texts(table.get("formula", []))).expandtabs().strip("\r\n")
         parts["formula"] = parse_template(words(lines), scope)
+    # Only its data says which panes a table can show. Format 1 did not ask, and such a file must open.
+    table_runs = race(settings) if settings.data and not old else []
     for key in ("panes", "answer_panes"):
         with within(key.replace("_", "-"), " "):
-            parts[key] = _panes(table.get(key), settings)
+            parts[key] = _panes(table.get(key), settings, table_runs)
+    if "view" in display:
+        with within("view", " "):
+            _panes(display["view"], settings, table_runs)
     with within("digits", " "):
         parts["digits"] = _digits(table.get("digits", False if parts["panes"] == () else "steps"), scope)
     with within("labels", " "):
         parts["labels"] = tuple(" ".join(label.split()) for label in _texts(table.get("labels", [])))
-        if len(parts["labels"]) not in (0, runs):
-            raise InputError(f"needs one for each run: {runs}, and not {len(parts['labels'])}.")
+        if len(parts["labels"]) not in (0, racing):
+            raise InputError(f"needs one for each run: {racing}, and not {len(parts['labels'])}.")
     return Scene(title, settings=settings, variations=variations, display=display, **parts)
 
 
@@ -159,15 +164,15 @@ def _variations(written: object, folder: Path) -> Variations:
     return tuple(variations)
 
 
-def _panes(written: object, settings: Settings) -> tuple[str, ...] | None:
+def _panes(written: object, settings: Settings, runs: Sequence[Run]) -> tuple[str, ...] | None:
     if written is None or written == []:
         return None if written is None else ()
     panes = values.list_of(values.one_of(PANES))(written)
     if len(panes) > _MOST_PANES:
         raise InputError(f"names {len(panes)}, and {_MOST_PANES} fit on a screen.")
     for pane in panes:
-        if not applies(pane, settings):
-            others = ", ".join(name for name in PANES if applies(name, settings))
+        if not applies(pane, settings, runs):
+            others = ", ".join(name for name in PANES if applies(name, settings, runs))
             raise InputError(f"has {pane}, which the {settings.noun} cannot show. Choose from {others}.")
     return panes
 

@@ -64,6 +64,9 @@ class Story(VerticalGroup):
             part.update(_content(self, prose, "\n\n" if alone and name != "formula" else "\n"))
             # What is not yet said keeps its room, so that nothing moves between the beats.
             part.display, part.visible = bool(prose), said[name]
+        # A clicker cannot scroll, so words too long for the screen follow the beat.
+        latest = "answer" if answered else "question" if said["question"] and slide.question else "text"
+        self.call_after_refresh(self.query_one(f"#{latest}").scroll_visible, animate=False, top=True)
 
 
 class NumberCard(VerticalGroup):
