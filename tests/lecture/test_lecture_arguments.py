@@ -219,7 +219,7 @@ def _(shown):
 @argues("A larger batch")
 def _(shown):
     small, large = shown.runs
-    assert small.floor_reading / large.floor_reading == pytest.approx(10, rel=0.1)
+    assert shown.quoted("answer")[0] == pytest.approx(10, rel=0.1)
     assert level(small) / level(large) == pytest.approx(10, rel=0.4)
 
 
@@ -412,6 +412,7 @@ def _(shown):
         plain, normalized, residual = map(growth, runs)
         assert residual < 1.5 and min(plain, normalized) > 3
         assert all(run.reading(END) < 0.15 for run in runs)
+    assert [number.entry.run for number in shown.slide.numbers] == shown.runs  # in their runs' colours
 
 
 @argues("Far deeper")

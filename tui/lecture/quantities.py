@@ -288,7 +288,8 @@ def _subject(reference: Reference, settings: Settings | None, runs: dict[Recipe,
 
 
 def _quotient(above: Filled, below: Filled) -> Filled:
-    return _number(above.amount / below.amount if above.amount is not None and below.amount else None, 3)
+    ratio = _number(above.amount / below.amount if above.amount is not None and below.amount else None, 3)
+    return ratio._replace(recipe=above.recipe) if above.recipe == below.recipe else ratio
 
 
 def _formatted(value: Filled, placeholder: Placeholder) -> Filled:
