@@ -305,3 +305,11 @@ def test_newtons_last_step_is_drawn_as_its_steepest():
     frame = frame_of(problem="logistic", basis=["raw"], method=["newton"], tol=1e-12)
     (curve,) = marks(describe("loss", frame, Room(80, 16))[0], Curve)
     assert np.diff(np.log(curve.y)).argmin() == len(curve.y) - 2
+
+
+def test_valleys_of_one_kappa_are_drawn_in_one_shape():
+    frame, scaled = (frame_of(kappa=25, method="gd", scale=scale) for scale in (1, 1000))
+    frame = replace(frame, entries=(*frame.entries, replace(scaled.followed, pinned=True)))
+    room = Room(118, 16)
+    first, second = (drawn_aspect(plot, room.shared(2)) for plot in describe("valley", frame, room))
+    assert first == pytest.approx(second, rel=0.01)

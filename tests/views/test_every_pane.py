@@ -65,7 +65,9 @@ def test_a_table_offers_only_what_applies_to_its_loss(tmp_path):
     x = np.arange(40.0)
 
     def offered(y):
-        frame = frame_of(data=table(Path(mkdtemp(dir=tmp_path)), x=x, z=np.cos(x), y=y), target="y", max_steps=20)
+        frame = frame_of(
+            data=table(Path(mkdtemp(dir=tmp_path)), x=x, z=np.cos(x), y=y), target="y", max_steps=20
+        )
         runs = [entry.run for entry in frame.entries]
         return set(views_for(frame.settings, runs)), VIEWS["loss"].rows(frame.settings, runs=runs)
 

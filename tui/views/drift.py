@@ -56,6 +56,8 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
             plots[1] = replace(plots[1], caption="Gaps: no bowl, so no κ.")
     if frame.hide_answers or followed not in now:
         return tuple(plots)
+    if narrow and len(plots) == 1 and len(entries) > 1:  # it is their only legend, so it must stay
+        return tuple(plots)
     readings = zip(plots, _in_words(now[followed]), strict=False)
     return tuple(_with_reading(plot, text, followed, narrow) for plot, text in readings)
 

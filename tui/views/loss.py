@@ -15,7 +15,7 @@ from condtui.tui.views.steps import ESCAPE, diverges, extent, impartial, kept_pe
 _MOST_LABELS = 8
 _HIDDEN_LOW = 1e-6  # where the chart ends if there is no tolerance, and it may not be fitted to the runs
 _SMOOTHING = 0.1  # a running mean is over this share of the steps so far
-_NAMES_BELOW_FROM = 11  # rows; a chart this tall has one under the tolerance, for the runs that have arrived
+_NAMES_BELOW_FROM = 12  # rows; a chart this tall has one under the tolerance, for the runs that have arrived
 _ENDINGS = {Status.DIVERGED: " diverges", Status.STALLED: " stalls"}
 
 

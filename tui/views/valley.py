@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache, partial
-from math import floor, log10, sqrt
+from math import floor, isclose, log10, sqrt
 
 import numpy as np
 
@@ -58,10 +58,11 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     _windows.clear()
     pictures, rounder = {}, (1.0, 1.0)
     by_kappa = sorted(surfaces, key=lambda entries: kappa_of(entries[0].run.objective))
+    greatest = kappa_of(by_kappa[-1][0].run.objective)
     for entries in by_kappa:
         objective, extents = entries[0].run.objective, tuple(extent(entry.run) for entry in entries)
         kappa, followed = kappa_of(objective), frame.followed if frame.followed in entries else None
-        leeway = leeway_for(kappa, rounder, thinnest=entries is by_kappa[-1])
+        leeway = leeway_for(kappa, rounder, thinnest=isclose(kappa, greatest, rel_tol=1e-6))
         # A valley that bends is part of a lecture's question, and its start alone would not show it.
         neutral = frame.veiled and objective.constant_curvature
         framing = entries, each, leeway, start, neutral
