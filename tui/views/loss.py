@@ -68,7 +68,7 @@ def _chart(
     marks: list[Mark] = []
     if tolerance:
         marks.append(Guide("y", tolerance, f"tolerance {number(tolerance, 3)}" if roomy else "tolerance"))
-    floor_name = "noise floor forecast" if width >= 50 else "noise floor"
+    floor_name = "noise floor forecast" if width >= 64 else "noise floor"
     floors = [entry for entry in entries if entry.run.floor_reading and not (entry.pinned or hidden)]
     floors.sort(key=lambda entry: entry is followed)  # the last lies on top, and so it bears the name
     for entry in floors:
