@@ -7,7 +7,10 @@ import pytest
 from driving import asynchronous, using
 from terminals import CONDTUI, Terminal
 
+from condtui.core import Settings
 from condtui.tui.state import race
+from condtui.tui.state.display import Display
+from condtui.tui.state.session import Session
 
 
 @asynchronous
@@ -82,3 +85,15 @@ def test_q_leaves_cleanly_in_the_middle_of_a_long_build():
         assert terminal.wait_for_exit() == 0
         terminal.assert_restored()
         assert b"orthonormal 1" not in terminal.output
+
+
+def test_a_crowd_is_shown_before_its_searches_for_alpha_end():
+    methods = "gd,heavy-ball,nesterov,rmsprop"
+    session = Session(Settings(basis="raw,centered,standardized", method=methods, max_steps=3000), Display())
+    session.settle()
+    session.change(noise=0.2)
+    while not session.advance():
+        pass
+    assert session.behind and session.frame.settings is session.settings
+    assert {entry.run.recipe.method for entry in session.frame.entries} == {"gd", "heavy-ball", "nesterov"}
+    assert len(session.settle().entries) == 12

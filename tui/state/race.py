@@ -15,6 +15,7 @@ LOOKAHEAD = 10_000
 _PATIENCE = 0.05  # unless that takes more seconds than this.
 # Seconds of work on steps that nobody has asked for yet, to learn the counts. It would slow the play.
 _CURIOSITY, _CURIOSITY_AT_PLAY = 3.0, 0.25
+_CROWD = 10  # runs, among which a few may join late without the picture seeming to flicker
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class Race:
         for entry in self.entries:
             entry.run.kappa_text  # noqa: B018 (the first look may take a decomposition)
         self.made_at, self._spent = perf_counter(), 0.0
+        self._previewed = False
         self.build_seconds = self.made_at - started
 
     @property
@@ -69,8 +71,20 @@ class Race:
             if (now := perf_counter()) > deadline:
                 self._spent += now - started
                 return False
-            min(behind, key=lambda run: run.reached).prepare(wanted, deadline=0)
+            # Runs that must first search for their α come after those that can be shown at once.
+            min(behind, key=lambda run: (run.reached >= 0, _searches(run), run.reached)).prepare(
+                wanted, deadline=0
+            )
         return True
+
+    def early(self, step: int, deadline: float) -> tuple[Entry, ...]:
+        """The entries that can be shown at this step, while others search for their α. Given once."""
+        unstarted = [entry.run for entry in self.entries if entry.run.reached < 0]
+        if self._previewed or len(self.entries) < _CROWD or set(map(_searches, unstarted)) != {True}:
+            return ()
+        self._previewed = True
+        there = (e for e in self.entries if e.run.ending or e.run.reached >= step)
+        return tuple(e for e in there if e.run.seek(min(step, e.run.reached), deadline))
 
     def seek(self, step: int, deadline: float) -> bool:
         """True once the runs can be shown at this step at next to no cost."""
@@ -80,6 +94,10 @@ class Race:
             entry.run.seek(entry.run.reached if entry.pinned else min(step, entry.run.reached), deadline)
             for entry in self.entries
         )
+
+
+def _searches(run: Run) -> bool:
+    return run.recipe.alpha is None and run.method.has_alpha and not run.method.linear
 
 
 def _pinned(pin: Settings, settings: Settings, known: list[Run]) -> tuple[Entry, ...]:

@@ -53,6 +53,7 @@ class _Slice(NamedTuple):
     step: int | None  # at which the runs can be shown, if at any
     unfinished: bool
     refused: tuple[Order, str] | None = None
+    early: tuple[Entry, ...] = ()  # what can be shown meanwhile, where `step` is None
 
 
 class Session:
@@ -197,13 +198,17 @@ class Session:
         if not wait([self._slice], patience).done:
             return False
         finished, self._slice = self._slice, None
-        race, step, self._unfinished, refused = finished.result()
+        race, step, self._unfinished, refused, early = finished.result()
         self._built = race
         if refused and refused[0] is self._order:
             self._notices.append((refused[1], True))
             self.adopt(race.order.settings)
         if step is None:
-            return False
+            followed = followed_among(race.racing, self.display.follow)
+            if not (self.frame and followed in early):
+                return False
+            self.frame = replace(self.frame, settings=race.order.settings, entries=early, followed=followed)
+            return True
         if self.race is None and self.display.column:
             self.show(column=race.columns[find(self.display.column, race.columns)])
         self.race, head, entries = race, self.playhead, race.entries
@@ -252,6 +257,8 @@ class Session:
                 refused = order, str(error)
         deadline = perf_counter() + _SLICE
         finished = race.explore(head.goal, head.playing, deadline)
+        if early := race.early(head.step, deadline + _SLICE):
+            return _Slice(race, None, True, refused, early)
         if perf_counter() - race.made_at < _DRAG_GAP:
             finished = False
         else:
