@@ -114,7 +114,7 @@ class Terminal:
 
     @property
     def step(self):
-        return int(re.search(r"step (\d+) +(?:playing|paused|done)", self.text)[1])
+        return int(re.search(r"step ([\d,]+) +(?:playing|paused|done)", self.text)[1].replace(",", ""))
 
     def unread_input(self):
         """What a shell would find typed, now that the program has gone."""

@@ -6,7 +6,7 @@ from textual import events
 
 from condtui.core import Settings
 from condtui.core.problems import PROBLEMS
-from condtui.tui.state.controls import ChoiceControl
+from condtui.tui.state.controls import ChoiceControl, SliderControl
 from condtui.tui.state.display import Display
 from condtui.tui.state.sections import RunFacts, sections
 from condtui.tui.state.session import Session
@@ -32,6 +32,39 @@ def test_each_declared_option_has_a_control_whose_every_stop_can_be_read(problem
         else:
             asked = [control.drag(cell, 40) for cell in range(40) if control.stops]
         assert len({option.parse(each[option.key]) for each in asked if each}) > 1 or option.key == "start"
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"kappa": 12.3456789, "problem": "fit", "units": "t=1.2345678", "alpha": "0.5/L,0.01", "beta": 0.5},
+        {"kappa": 7, "start": "1,-2.5"},
+        {"problem": "logistic", "batch_size": "4,all", "ridge": 0.1, "alpha": 0.01, "max_steps": 5},
+    ],
+)
+def test_what_a_slider_shows_can_be_typed_back(options):
+    session, controls = controls_of(**options)
+    before = [run.at(3).loss for run in session.race.runs]
+    for control in controls.values():
+        if isinstance(control, SliderControl):
+            session.change(**control.typed(control.text))
+            assert [entry.run.at(3).loss for entry in session.settle().entries] == before, control.key
+
+
+@asynchronous
+async def test_moving_the_focus_does_not_rebuild_the_footer():
+    async with using() as user:
+        keys = list(user.race.query("FooterKey"))
+        await user.press("tab", "tab")
+        assert keys == list(user.race.query("FooterKey"))
+
+
+@asynchronous
+async def test_a_long_label_leaves_room_for_the_value_beside_its_track():
+    async with using(view="sweep") as user:
+        await user.press("o")
+        assert user.line("▸κ")[2] == "off"
 
 
 def test_the_batch_slider_ends_at_all_the_rows():
@@ -65,13 +98,17 @@ async def test_kappa_adds_a_valley_and_keeps_the_place():
     async with using() as user:
         assert "add a valley" in user.text
         await user.press("e", *["left"] * 4)
-        assert "custom" in user.lines[2] and "▸▼ custom 346" in user.text and "done" in user.text
+        assert "▼ custom" in "".join(user.lines[:12]) and "▸▼ custom 346" in user.text and "done" in user.text
         await user.press("g", *"40", "enter", "right")
         assert "step 40  paused" in user.text and user.session.settings.kappa == 200
         await user.click("[x] custom")
-        assert "▼ custom" not in user.text and "off" in user.line("κ, custom")
+        assert "▼ custom" not in user.text and "off" in user.line("κ, narrowness")
         await user.click("[ ] custom")
-        assert "100" in user.line("κ, custom")
+        assert "100" in user.line("κ, narrowness")
+        for word in ("off", "default"):
+            await user.press("escape", "right")
+            await user.enter(word)
+            assert user.session.settings.basis == Settings().basis
 
 
 @asynchronous
@@ -154,7 +191,7 @@ async def test_boxes_take_enter_while_space_still_plays():
 async def test_problems_remember_their_own_options():
     async with using() as user:
         await user.press("o", "right", "o", "shift+tab", "shift+tab", "enter", "down", "enter")
-        assert "[x] raw" not in user.text and "3 fit" not in user.text
+        assert "[x] raw" not in user.text and "fit" not in user.session.views
         await user.press("o", "right", "down", "right", "down", "right", "down")
         await user.enter("1,2,3")
         settings = user.session.settings
@@ -183,7 +220,7 @@ async def test_a_wide_view_tucks_the_controls_away_until_they_are_called():
 @asynchronous
 async def test_the_mouse_drags_kappa_through_round_values():
     async with using(kappa=3, step=10**9) as user:
-        (x, y), seen = user.find("▸κ "), []
+        (x, y), seen = user.find("▸κ,"), []
         await user.pilot.mouse_down(offset=(x + 1, y + 1))
         for right in range(1, 25):
             user.app.post_message(events.MouseMove(None, x + right, y + 3, 1, 0, 1, False, False, False))

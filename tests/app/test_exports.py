@@ -123,3 +123,12 @@ async def test_quitting_during_a_save_leaves_nothing():
         await user.send("x", "enter")
         await user.until(lambda: "saving" in user.text)
     assert os.listdir() == []
+
+
+@asynchronous
+async def test_a_save_does_not_wait_for_a_long_one():
+    async with using(kappa=1e6) as user:
+        await user.send("x", "enter", "w", *"6.svg", "enter")
+        await user.until(lambda: "Saved 6.svg" in user.toasts)
+        assert len(user.session.saves) == 1 and user.session.display.view == "loss"
+    assert os.listdir() == ["6.svg"]

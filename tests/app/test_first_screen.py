@@ -9,8 +9,8 @@ from condtui.tui.screens.help import described
 
 
 def words(text):
-    """Counted this way, release 1.0's first screen had 133."""
-    return re.findall(r"[A-Za-z][A-Za-z-]+", text)
+    """Numbers and key letters too, but not the ticks in the boxes."""
+    return re.findall(r"\w[\w.-]*", text.replace("[x]", ""))
 
 
 def share_of_screen(user, pane):
@@ -22,10 +22,10 @@ async def test_the_first_screen_is_three_valleys_three_counts_and_few_words():
     async with using() as user:
         for keys in ([], ["g", *"60", "enter"], ["e"]):
             await user.press(*keys)
-            assert len(words(user.text)) < 90
-            assert re.search(r"● raw .*■ standardized .*▲ orthonormal", user.lines[2])
-            assert re.search(r"raw 1742 .*standardized 147 .*orthonormal 1\b", user.lines[-3])
-            assert all(text in user.text for text in ("stop: loss ≤ 1e-6", "basis", "κ, custom", "momentum"))
+            assert len(words(user.text)) <= 100
+            assert re.search(r"● raw .*■ standardized .*▲ orthonormal", user.lines[1])
+            assert re.search(r"steps needed .*raw 1742 .*standardized 147 .*orthonormal 1\b", user.lines[-3])
+            assert all(text in user.text for text in ("stop: loss ≤ 1e-6", "basis", "narrowness", "momentum"))
             assert not any(text in user.text for text in ("textbook", "forecast", "α", "nesterov"))
         assert user.lines[-3].count("✓") == 3 and "raw took 1742 steps" in user.lines[-2]
         assert share_of_screen(user, "valley") + share_of_screen(user, "loss") > 0.5
@@ -42,6 +42,25 @@ async def test_room_or_a_key_brings_the_table_and_the_verdict(size, keys):
         assert user.line("▸● raw")[2:9] == ["504.5", alpha, "1743", "1742", "1742", "✓", "1×"]
         assert "11.9×" in user.line("■ standardized ")
         assert "Try the standardized basis: 147 steps" in user.prose
+
+
+@asynchronous
+async def test_a_small_screen_shows_the_tabs_once_a_view_is_asked_for():
+    async with using() as user:
+        assert "2 valley" not in user.text
+        await user.click("1-9 views")
+        await user.click("2 valley")
+        assert "directions" in user.race.stage.panes
+        await user.press("1")
+        assert "2 valley" in user.lines[0]
+
+
+@asynchronous
+async def test_a_remark_that_is_cut_short_says_where_the_rest_is():
+    async with using(problem="logistic", points=4, max_steps=20) as user:
+        assert user.lines[-2].rstrip().endswith("… v for more")
+        await user.press("v")
+        assert user.session.race.remarks[0] in user.prose
 
 
 @asynchronous
@@ -83,7 +102,7 @@ async def test_too_small_and_back_while_playing():
 @asynchronous
 async def test_ascii_has_room_for_the_spelled_letters():
     async with using((120, 40), ascii=True) as user:
-        assert all(word in user.text for word in ("kappa, custom", "alpha, step size", "loss <= 1e-6"))
+        assert all(word in user.text for word in ("kappa, narrowness", "alpha, step size", "loss <= 1e-6"))
         assert not re.search("[καβ≤]", user.text)
 
 
@@ -93,6 +112,6 @@ async def test_the_stage_gets_back_the_room_that_words_no_longer_need():
         first = user.text
         await user.press("v")
         await user.press("v", "shift+tab", "shift+tab", "left")
-        assert "network" in user.lines[1]
+        assert "network" in user.lines[0]
         await user.press("right", "escape")
         await user.until(lambda: user.text == first)

@@ -34,6 +34,15 @@ async def test_transport():
 
 
 @asynchronous
+async def test_a_prompt_is_not_covered_by_a_message_and_a_long_step_reads_as_a_count_does():
+    async with using(kappa=1e6) as user:
+        await user.press("8", "g")
+        assert not user.toasts
+        await user.press(*"1,234,567", "enter")
+        assert "step 1,234,567  paused" in user.text
+
+
+@asynchronous
 async def test_space_plays_to_the_end_and_then_from_the_start():
     async with using(speed=1e4) as user:
         await user.press("space")
@@ -62,7 +71,7 @@ async def test_the_keys_that_change_the_picture():
         assert "▸■ standardized" in user.text
         await user.press("l")
         assert re.search(" 0 +1 +10 ", user.text) and user.session.playhead.geometric
-        await user.press("l", "d")
+        await user.press("l", "d", "1")
         assert " 500 " in user.text and not user.app.current_theme.dark
         await user.click("3 fit")
         assert "fit" in user.race.stage.panes
@@ -108,7 +117,7 @@ async def test_jumping_stepping_back_pinning_and_every_view_on_each_problem(prob
         await user.press("e")
         await user.press(",", "g", *"13", "enter", ",")
         assert user.lines == twelve
-        await user.press("p", "a")
+        await user.press("p", "a", "1")
         assert any(entry.pinned for entry in user.session.frame.entries)
         for key, view in enumerate(VIEWS, 1):
             assert (f"{key} {view}" in user.lines[0]) == (view in user.session.views)
@@ -121,5 +130,7 @@ async def test_jumping_stepping_back_pinning_and_every_view_on_each_problem(prob
 async def test_a_tables_views_follow_from_its_loss(tmp_path):
     (tmp_path / "t.csv").write_text("a,y\n1,2\n2,5\n4,6\n")
     async with using(data=str(tmp_path / "t.csv"), view="drift") as user:
+        assert "drift view does not apply" in user.toasts
+        await user.press("1")
         assert "drift" not in user.lines[0] and "5 scaling" in user.lines[0]
-        assert "loss" in user.race.stage.panes and "drift view does not apply" in user.toasts
+        assert "loss" in user.race.stage.panes

@@ -158,7 +158,7 @@ def long_runs():
             with Metered(
                 [*OURS, *words.split(), "--linear-steps", "--max-steps", "1e8", "--step", str(step)]
             ) as app:
-                app.wait_until(lambda: f"step {step}  paused" in app.text, 300)  # noqa: B023
+                app.wait_until(lambda: f"step {step}  paused" in app.text.replace(",", ""), 300)  # noqa: B023
                 app.emulate = False
                 app.send(" ")
                 app.run_for(0.5)

@@ -42,6 +42,9 @@ class Prompt(ModalScreen[bool]):
             yield field
             yield Label(spelled(self, self._hint), markup=False)
 
+    def on_mount(self) -> None:
+        self.app.clear_notifications()  # they lie where the prompt does
+
     def on_input_submitted(self, event: Input.Submitted) -> None:
         try:
             if event.value.strip():

@@ -18,6 +18,7 @@ _IDEA = (
     "steps. A better basis changes κ itself, and momentum β cuts the cost to √κ."
 )
 _WORDS = (
+    ("κ", "how narrow the valley is: it is √κ times as long as it is wide"),
     ("basis", "the columns that the fit is built from; every basis reaches the same fit"),
     ("raw", "the columns as they come, such as 1, t and t²"),
     ("centered", "each column less its mean"),
@@ -25,13 +26,13 @@ _WORDS = (
     ("orthonormal", "mixed so that no column overlaps another: κ = 1"),
     ("custom", "mixed to have the κ that you choose"),
     ("tuned", "α and β by the textbook's formula, which suits the worst start; by a search if there is none"),
-    ("steps", "from which a run stays within the tolerance"),
+    ("steps needed", "the step from which a run stays within the tolerance"),
     ("forecast", "steps for this start, worked out without running; ≈ where rounding shows"),
     ("textbook", "steps from the rate alone, as if the start were the worst"),
 )
 _PICTURES = (
     ("valley", "the loss along the flattest and steepest directions; a click sets the start"),
-    ("3× taller", "the picture is stretched, so that the bounces show"),
+    ("stretched ×3", "a valley may be stretched and its zigzag thinned, so that the bounces show"),
     ("zoom ×10", "the valley has closed in on a slow run"),
     ("✓", "the playhead has reached this run's count"),
     ("┃", "on the α control, where the followed run begins to diverge"),

@@ -13,7 +13,7 @@ def _key(keys: str, action: str, help: str, footer: str = "", shown: str | None 
 
 RACE_KEYS: list[BindingType] = [
     _key("space", "play", "play or pause; call off a long jump", "play"),
-    _key("full_stop", "step(1)", "one step forward", "step"),
+    _key("full_stop", "step(1)", "one step forward"),
     _key("comma", "step(-1)", "one step back"),
     _key("e", "go_to(None)", "to the end", "end"),
     _key("r", "go_to(0)", "to the start"),
@@ -31,6 +31,7 @@ RACE_KEYS: list[BindingType] = [
     _key("t", "tune", "tune α or β if it has the focus, otherwise both"),
     _key("a", "gentle_alpha", "α = 1/L, where only the crawl is left, or tuned again"),
     _key("s", "next_rule", "change the stopping rule"),
+    _key("1", "view('loss')", "", "views", shown="1-9"),  # the footer's entry for them all
     *(_key(str(key), f"view('{name}')", f"{name} view: {VIEWS[name].about}")
       for key, name in enumerate(VIEWS, 1)),
     _key("v", "details", "the table of counts and the whole verdict", "details"),

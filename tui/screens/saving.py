@@ -23,8 +23,6 @@ async def ask_to_save(
     check: Callable[[Path], None] = lambda path: None,
 ) -> None:
     """`job` is given the path and whether it may replace a file. `check` may refuse a path."""
-    if session.job:
-        raise InputError("The last file is still being saved.")
     chosen: list[Path] = []
 
     def submit(name: str) -> None:
@@ -37,7 +35,7 @@ async def ask_to_save(
 
     def answered(replace: bool | None) -> None:
         if replace:
-            session.job = job(chosen[0], True)
+            session.saves.append(job(chosen[0], True))
         else:
             tell(app.screen, "Nothing was saved.")
 
@@ -45,6 +43,6 @@ async def ask_to_save(
         if chosen and os.path.lexists(chosen[0]):
             await app.push_screen(Confirm(f"Replace {shortened(chosen[0].name)}? It exists."), answered)
         elif chosen:
-            session.job = job(chosen[0], False)
+            session.saves.append(job(chosen[0], False))
 
     await app.push_screen(Prompt(title, "A file name.", submit, free_name(suffix)), named)

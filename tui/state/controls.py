@@ -39,6 +39,7 @@ class SliderControl(Control):
     suffix: str = ""  # typed after a stop's value
     last: str = ""  # typed in place of the last stop
     edge: float | None = None  # a value to mark, past which runs diverge
+    optional: bool = False  # it takes "off"
     idle: bool = False  # it has no effect until it is moved
     caption: str = ""  # under the track
 
@@ -53,6 +54,12 @@ class SliderControl(Control):
             zero = 0 if low else self.stops[1] / 3  # gives 0 a place of its own
             low, high, value = (math.log(max(each + zero, 1e-300)) for each in (low, high, value))
         return min(1, max(0, (value - low) / (high - low)))
+
+    def typed(self, text: str) -> Changes:
+        """Where the control can be switched off, its default is to be off."""
+        if text.strip().lower() != "default":
+            return self.changes(text)
+        return self.changes("off") if self.optional else {self.key: None}
 
     def nudge(self, way: int) -> Changes:
         beyond = [stop for stop in self.stops[::way] if (stop - self.value) * way > 1e-9 * abs(stop)]

@@ -6,7 +6,7 @@ from math import ceil, inf, log10
 
 from condtui.core.options import Option, round_values
 from condtui.core.settings import OPTIONS, Settings
-from condtui.core.text import number
+from condtui.core.text import exact
 from condtui.tui.plots.description import Changes
 from condtui.tui.state.controls import ChoiceControl, Control, SliderControl, TickControl
 from condtui.tui.state.session import Session
@@ -104,21 +104,29 @@ def _methods(settings: Settings) -> TickControl:
 def _kappa(settings: Settings, facts: RunFacts) -> SliderControl:
     """On a fit, κ is that of one more basis, which moving it adds to the race."""
     custom = "custom" in settings.bases
-    follow: Changes = {"follow": "custom"} if custom else {}
+
+    def changes(text: str) -> Changes:
+        if not custom:
+            return {"kappa": text}
+        if text.strip().lower() == "off":
+            return {"kappa": None, "basis": [each for each in settings.basis if each != "custom"] or None}
+        return {"kappa": text, "follow": "custom"}
+
     # The track's ends must not move with the value, or a drag would chase them.
     decades = min(15, max(6, ceil(log10(facts.kappa)))) if custom else 6
     idle = settings.kappa is None
-    caption = "slide to add a valley" if idle else "same fit, reshaped"
+    caption = "slide to add a valley" if idle else "custom: the same fit"
     return SliderControl(
         "kappa",
-        "κ, custom basis" if custom else "κ",
+        "κ, narrowness",
         "off" if idle else OPTIONS["kappa"].spell(settings.kappa),
-        lambda text: {"kappa": text, **follow},
-        "The steepest curvature over the flattest: 1 or more.",
+        changes,
+        "The steepest curvature over the flattest: 1 or more" + (", or off." if custom else "."),
         facts.kappa if idle else settings.kappa,
         OPTIONS["kappa"].stops,
         logarithmic=True,
         span=(1, 10.0**decades),
+        optional=custom,
         idle=idle,
         caption=caption if custom else "",
     )
@@ -174,15 +182,16 @@ def _beta(settings: Settings, facts: RunFacts) -> SliderControl:
 
 
 def _declared(settings: Settings, option: Option) -> Control:
+    value = getattr(settings, option.key)
+
     def changes(text: str) -> Changes:
         changed: Changes = {option.key: text}
-        if option.key in ("dim", "degree"):  # the old start would have the wrong length
-            changed["start"] = None
+        if option.key in ("dim", "degree") and option.parse(text) != value:
+            changed["start"] = None  # the old one would have the wrong length
         if option.key == "degree":
             changed["units"] = _units_up_to(settings, option.parse(text)) or None
         return changed
 
-    value = getattr(settings, option.key)
     text = option.spell(value) or "default"
     choices = settings.rules if option.key == "stop" else option.choices
     if choices:
@@ -218,7 +227,7 @@ def _units(session: Session) -> list[Control]:
         SliderControl(
             "units",
             "units",
-            "×" + number(size),
+            "×" + exact(size),
             lambda text: {"units": units | {column: text.lstrip("×x*")}, "column": column},
             "A factor on the column, such as 1000.",
             abs(size),

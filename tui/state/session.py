@@ -62,8 +62,8 @@ class Session:
         self.hide_answers = False
         self.frame: Frame | None = None  # the latest that could be shown
         self.race: Race | None = None  # that frame's
-        self.job: Iterator[str] | None = None  # a save under way, which yields words on its progress
-        self.job_status = ""
+        self.saves: list[Iterator[str]] = []  # those under way, each yielding words on its progress
+        self.save_status = ""
         self.other_inputs: list[object] = []  # files being read, beside the data
         self._notices: list[tuple[str, bool]] = []
         self._slice: Future[_Slice] | None = None
@@ -179,7 +179,7 @@ class Session:
     def busy(self) -> bool:
         """Whether there is more to work out, even with nothing playing."""
         stale = self.behind or not self.frame or self.frame.step != self.playhead.step
-        return stale or self._unfinished or self.playhead.jumping or self.studies.pending or bool(self.job)
+        return stale or self._unfinished or self.playhead.jumping or self.studies.pending or bool(self.saves)
 
     @property
     def progress(self) -> float | None:
@@ -194,7 +194,8 @@ class Session:
         Settings that turn out to be refused are taken back. Any other InputError is raised.
         """
         if self._slice is None:
-            self._slice = in_background(partial(self._work, self._order, replace(self.playhead)))
+            work = partial(self._work, self._order, replace(self.playhead), watched=patience is not None)
+            self._slice = in_background(work)
         if not wait([self._slice], patience).done:
             return False
         finished, self._slice = self._slice, None
@@ -240,12 +241,12 @@ class Session:
         assert self.frame is not None
         return self.frame
 
-    def _work(self, order: Order, head: Playhead) -> _Slice:
-        """Runs in the background."""
+    def _work(self, order: Order, head: Playhead, watched: bool) -> _Slice:
+        """Runs in the background. It is `watched` by a user, who may be about to change the order."""
         race, refused = self._built, None
         if race is None or race.order is not order:
             # A build cannot be called off, so a slow one waits to see whether the control moves on.
-            if race and race.build_seconds > _SLOW_BUILD:
+            if watched and race and race.build_seconds > _SLOW_BUILD:
                 sleep(max(0.0, order.made_at + min(race.build_seconds, _LONGEST_QUIET) - perf_counter()))
                 if order is not self._order:
                     return _Slice(race, None, unfinished=True)
@@ -259,7 +260,7 @@ class Session:
         finished = race.explore(head.goal, head.playing, deadline)
         if early := race.early(head.step, deadline + _SLICE):
             return _Slice(race, None, True, refused, early)
-        if perf_counter() - race.made_at < _DRAG_GAP:
+        if watched and perf_counter() - race.made_at < _DRAG_GAP:
             finished = False
         else:
             self._save(deadline)
@@ -270,13 +271,17 @@ class Session:
         return _Slice(race, step if ready else None, not (finished and ready), refused)
 
     def _save(self, deadline: float) -> None:
-        if self.job is None:
+        """The newest goes first: a figure is of this moment, and cannot wait for a long trace."""
+        saves = self.saves
+        if not saves:
             return
+        save = saves[-1]
         try:
-            for self.job_status in self.job:  # noqa: B020
+            for status in save:
+                self.save_status = status
                 if perf_counter() > deadline:
                     return
-            self._notices.append((self.job_status, False))
+            self._notices.append((self.save_status, False))
         except InputError as error:
             self._notices.append((str(error), True))
-        self.job = None
+        saves.remove(save)

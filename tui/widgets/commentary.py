@@ -1,6 +1,7 @@
 """The race in words: one short sentence, with more room some advice, and on a key the whole verdict."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 from time import perf_counter
 
 from textual.app import ComposeResult
@@ -14,7 +15,7 @@ from condtui.core.explain.notes import notes
 from condtui.core.explain.verdict import verdict
 from condtui.tui.plots.description import Role, Span
 from condtui.tui.views.frame import Frame
-from condtui.tui.widgets.readout import Line, content_of
+from condtui.tui.widgets.readout import Line, content_of, spelled
 
 _READING_TIME = 0.4  # seconds for which words stay while things move
 
@@ -62,9 +63,15 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
             long = [Span(" " + text, colour) for text, colour in long if text]
         self._say("sentence", short)
         self._say("verdict", [entry.name, Span(":"), *long] if long else [])
-        self._say("remarks", [Span(" ".join(remarks), Role.MUTED)] if remarks else [])
+        self._say("remarks", [Span(self._abridged(" ".join(remarks)), Role.MUTED)] if remarks else [])
         if not (playing or busy):
             self.call_after_refresh(self._fit)
+
+    def _abridged(self, text: str) -> str:
+        """With little room, one line that says where the rest is."""
+        if self.detailed:
+            return text
+        return shorten(spelled(self, text), max(self.app.size.width - 2, 40), placeholder=" … v for more")
 
     def show_wait(self) -> None:
         self._said_at = 0.0

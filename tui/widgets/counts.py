@@ -17,6 +17,8 @@ from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.widgets.readout import Line, Readout
 
 _LEAST_BAR = 12
+# Beside the step on screen, a bare "steps" would read as those taken so far.
+_NEEDED, _NEEDS = "steps needed", "needs"
 
 
 class CountColumn(NamedTuple):
@@ -74,15 +76,13 @@ class Counts(Readout):
         """In as many columns as fit."""
         cells = {entry: [*_name(frame, entry), Span(" "), *_count(frame, entry)] for entry in frame.entries}
         sizes = [self.measure(*(span.text for span in cell)) for cell in cells.values()]
-        indent = len(heading := "steps")
         for across in range(min(len(sizes), 6), 0, -1):
             widths = [max(sizes[column::across]) for column in range(across)]
-            if (spare := self.width - indent - sum(widths)) >= 0:
-                gap = int(spare > across)
-                if spare > across + len(" needed"):
-                    heading += " needed"
-                indent, widths = len(heading) + gap, [width + gap for width in widths]
+            if sum(widths) + len(_NEEDS) <= self.width:
                 break
+        heading = _NEEDED if sum(widths) + len(_NEEDED) <= self.width else _NEEDS
+        gap = int(sum(widths) + len(heading) + across < self.width)
+        indent, widths = len(heading) + gap, [width + gap for width in widths]
         entries = self._page(frame, across * self.most_rows)
         hidden = len(cells) - len(entries)
         lines = [[Span(" " * indent)] for _ in range(ceil(len(entries) / across))]
@@ -103,7 +103,10 @@ class Counts(Readout):
         used = [self.measure(*(span.text for span in line)) for line in lines]
         for line, width in zip(lines, used, strict=True):
             line.append(Span(" " * (max(used) - width)))
-        columns, gap = _columns(frame, entries), 2 + self.width // 150
+        columns, gap = (
+            _columns(frame, entries, _NEEDED if self.width > 100 else _NEEDS),
+            2 + self.width // 150,
+        )
         widths = {
             heading: gap + max(self.measure(heading), *(self.measure(cell.text) for cell in cells))
             for heading, cells, _ in columns
@@ -134,7 +137,8 @@ def _steps(frame: Frame, entry: Entry) -> Span:
     if not run.converged:
         return Span(f"{run.settles_text}  ", Role.MUTED if entry.pinned else Role.BAD)
     arrived = run.settles_by is not None and frame.step_of(entry) >= run.settles_by
-    return Span(run.settles_text + (" ✓" if arrived else "  "), Role.MUTED if entry.pinned else Role.STRONG)
+    ink = Role.MUTED if entry.pinned else Role.STRONG if arrived else Role.TEXT
+    return Span(run.settles_text + (" ✓" if arrived else "  "), ink)
 
 
 def _count(frame: Frame, entry: Entry) -> Line:
@@ -142,15 +146,12 @@ def _count(frame: Frame, entry: Entry) -> Line:
     steps, run = _steps(frame, entry), entry.run
     if frame.hide_answers or not (run.ending and run.work_text):
         return (steps,)
-    text = run.settles_text
-    return (
-        Span(text, steps.colour),
-        Span(f" ({run.work_text})", Role.MUTED),
-        steps._replace(text=steps.text[-2:]),
-    )
+    tick = steps.text.removeprefix(run.settles_text)
+    work = Span(f" ({run.work_text})", Role.MUTED)
+    return Span(run.settles_text, steps.colour), work, Span(tick, steps.colour)
 
 
-def _columns(frame: Frame, entries: Sequence[Entry]) -> list[CountColumn]:
+def _columns(frame: Frame, entries: Sequence[Entry], steps_heading: str) -> list[CountColumn]:
     def add(heading: str, text: Callable[[Run], str], spare: int, answer: bool = False) -> None:
         texts = ["?" if answer and frame.hide_answers else text(entry.run) for entry in entries]
         if any(each not in ("", "–") for each in texts):
@@ -167,7 +168,7 @@ def _columns(frame: Frame, entries: Sequence[Entry]) -> list[CountColumn]:
     add("β", lambda run: run.beta_text, 8)
     add("textbook", lambda run: run.count_text(run.textbook), 4, answer=True)
     add("forecast", lambda run: run.forecast_text, 3, answer=True)
-    columns.append(CountColumn("steps  ", [_steps(frame, entry) for entry in entries]))
+    columns.append(CountColumn(f"{steps_heading}  ", [_steps(frame, entry) for entry in entries]))
     if not frame.hide_answers:
         add("work", lambda run: run.work_text if run.ending else "", 1)
         counts = [entry.run.settles_by for entry in frame.entries if entry.run.converged]

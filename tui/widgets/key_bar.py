@@ -1,11 +1,29 @@
 """The footer, in a row of its own."""
 
+from typing import Any
+
 from textual.containers import Container
+from textual.screen import Screen
 from textual.widgets import Footer
 
 
+class SteadyFooter(Footer):
+    """Textual's is built anew at each move of the focus, and holds back all painting meanwhile."""
+
+    _listed: object = None
+
+    def bindings_changed(self, screen: Screen[Any]) -> None:
+        listed = [
+            (each.binding, each.enabled) for each in screen.active_bindings.values() if each.binding.show
+        ]
+        if listed != self._listed:
+            # Without the terminal's focus Textual puts the building off, and calls again once that is back.
+            self._listed = listed if self.app.app_focus else None
+            super().bindings_changed(screen)
+
+
 class KeyBar(Container):
-    """The footer holds back all painting while it builds itself, so it comes after the first screen."""
+    """Keeps the footer's row free until the first screen has been painted."""
 
     BLANK = True
 
@@ -13,5 +31,5 @@ class KeyBar(Container):
         self.call_after_refresh(self._fill)
 
     async def _fill(self) -> None:
-        await self.mount(Footer(show_command_palette=False))
+        await self.mount(SteadyFooter(show_command_palette=False))
         self.screen.refresh_bindings()

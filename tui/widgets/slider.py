@@ -9,7 +9,7 @@ from textual.message import Message
 
 from condtui.tui.plots.description import Changes, Role, Span
 from condtui.tui.state.controls import SliderControl
-from condtui.tui.widgets.readout import Line, Readout
+from condtui.tui.widgets.readout import Line, Readout, spelled
 
 _LABEL, _VALUE = 10, 8  # widths beside a track that shares their line
 
@@ -94,9 +94,10 @@ class Slider(Readout, can_focus=True):
     def _draw(self) -> None:
         scale = self.scale
         label = ("▸" if self.has_focus else " ") + scale.label
-        if self.measure(label, " ", scale.text) > self.width:
-            label = label.partition(",")[0]
         beside = self._inline and bool(scale.stops)
+        if beside or self.measure(label, " ", scale.text) > self.width:
+            label = label.partition(",")[0]  # "κ, narrowness" becomes "κ"
+        label = spelled(self, label)
         left = [
             Span(label.ljust(1 + _LABEL) if beside else label, Role.ACCENT if self.has_focus else Role.TEXT)
         ]

@@ -1,7 +1,5 @@
 """The top line: the problem, the stopping rule, and where the playhead is."""
 
-from textual.reactive import var
-
 from condtui.core.text import count
 from condtui.tui.plots.description import Role, Span
 from condtui.tui.state.session import Session
@@ -11,21 +9,19 @@ _SPINNER = "|/-\\"
 
 
 class StatusBar(Readout):
-    hide_step = var(False)
-
     def show(self, session: Session, waited: float = 0.0) -> None:
         """`waited` is the seconds since the runs could last be shown."""
         settings, head = session.settings, session.playhead
-        hidden = self.hide_step or session.hide_answers
+        hidden = session.hide_answers
         word = "done" if head.done else "playing" if head.playing or head.jumping else "paused"
-        step = str(head.step) if head.step < 10**12 else count(head.step, approximate=True)
+        step = count(head.step, approximate=head.step >= 10**12)
         right = [Span(f"step {'?' if hidden else step}  {word:<7}", Role.STRONG)]
         if waited:
-            doing = session.job_status if session.job else "working"
+            doing = session.save_status if session.saves else "working"
             clock = f" {waited:.0f} s" if waited > 1 else ""
             right.insert(0, Span(f"{_SPINNER[int(waited * 8) % 4]} {doing}{clock}  ", Role.ACCENT))
-        elif session.job:
-            right.insert(0, Span(f"{session.job_status}  ", Role.ACCENT))
+        elif session.saves:
+            right.insert(0, Span(f"{session.save_status}  ", Role.ACCENT))
         elif hidden:
             pass
         elif (progress := session.progress) is not None:
