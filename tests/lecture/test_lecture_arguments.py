@@ -132,7 +132,9 @@ def _(shown):
 def _(shown):
     descent, ball = shown.runs
     (descent_along, descent_across), (ball_along, ball_across) = path(descent, 24).T, path(ball, 24).T
-    assert descent.alpha == ball.alpha and 2 * ball.settles_by < descent.settles_by
+    assert descent.alpha == ball.alpha and ball.converged and not descent.converged
+    arrived, needed = shown.quoted("answer")
+    assert 2 * arrived < needed == shown.other(method="gd", max_steps=None).settles_by
     assert np.abs(np.diff(ball_across)).sum() < 0.7 * np.abs(np.diff(descent_across)).sum()
     assert np.abs(ball_across[1:]).max() < 1 and (ball_along[2:] > descent_along[2:]).all()
 
