@@ -15,7 +15,7 @@ from condtui.core.objectives.criterion import shares
 from condtui.core.runs import Run
 from condtui.core.text import count, number, percent
 
-__all__ = ["Verdict", "sentence", "verdict"]
+__all__ = ["Verdict", "sentence", "unsaid", "verdict"]
 
 _ROUTE = {Motion.BOUNCES: "bounces across", Motion.CRAWLS: "crawls along", Motion.RINGS: "rings along"}
 
@@ -54,6 +54,13 @@ def verdict(run: Run, step: int, changes: Sequence[Change] | None) -> Verdict:
         return Verdict(state, brief, caveat, advice)
     finish = f"It met {run.recipe.stop} ≤ {number(run.tol, 3)} for good at step {run.settles_text}."
     return Verdict(state, brief, caveat, advice, finish, _detail(run))
+
+
+def unsaid(run: Run, words: Verdict) -> list[str]:
+    """The notes on a run that this verdict does not make already."""
+    if run.recipe.batch_size and run.level and not run.unstable:  # its floor is the verdict's whole subject
+        return []
+    return [note for note in notes.notes(run) if note not in str(words)]
 
 
 def _simple_state(run: Run, step: int) -> str:

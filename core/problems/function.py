@@ -38,12 +38,17 @@ class FunctionLoss(SmoothLoss):
         self._least, self._lowest = 0.0, None
         self._least, self._lowest = self._search()
 
-    def _call(self, weights: Floats) -> tuple[Floats, Floats]:
-        with blamed_on(self._culprit), np.errstate(all="ignore"):
+    def _call(self, weights: Floats, where: str = "") -> tuple[Floats, Floats]:
+        """With no `where`, a point outside the domain reads as NaN, since a search may have chosen it."""
+        with blamed_on(f"{self._culprit}, {where}," if where else self._culprit), np.errstate(all="ignore"):
             try:
                 result = self._function(weights.copy())
             except OverflowError:
                 result = np.inf, np.full_like(weights, np.inf)
+            except (ArithmeticError, ValueError):
+                if where:
+                    raise
+                result = np.nan, np.full_like(weights, np.nan)
         try:
             value, slope = (np.array(each, float) for each in result)
         except (TypeError, ValueError, RuntimeError):
@@ -56,7 +61,7 @@ class FunctionLoss(SmoothLoss):
         return value.reshape(()), slope
 
     def _check(self, weights: Floats, where: str, usable: Callable[[Floats], Any]) -> None:
-        for name, value in zip(("loss", "gradient"), self._call(weights), strict=True):
+        for name, value in zip(("loss", "gradient"), self._call(weights, where), strict=True):
             if not usable(value).all():
                 kind = "NaN" if np.isnan(value).any() else "infinity"
                 raise InputError(f"{self._culprit} returned {kind} in its {name} {where}.")
@@ -99,6 +104,7 @@ class FunctionLoss(SmoothLoss):
             optimizer.advance(2)
             if np.array_equal(before, optimizer.weights):
                 break
+        self._check(self.start, "at the start", np.isfinite)  # in case it has begun to fail everywhere
         least, lowest = float(self.losses(optimizer.weights)), optimizer.weights
         if not (np.isfinite(least) and np.abs(lowest).max() < limits.MAGNITUDE):
             raise InputError(f"{self._culprit} falls without end, so it has no minimum to race to.")

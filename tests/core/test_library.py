@@ -1,5 +1,6 @@
 """Your own loss, and your own method."""
 
+import math
 import subprocess
 import sys
 
@@ -76,7 +77,7 @@ def nan_later(w):
 @pytest.mark.parametrize(
     ("function", "cause"),
     [
-        (lambda w: w["a"], "Your function <lambda> raised IndexError"),
+        (lambda w: w["a"], "Your function <lambda>, at the start, raised IndexError"),
         (lambda w: w @ w, "must return a pair"),
         (lambda w: (w @ w, w[:2]), r"gradient of shape \(3,\), not shapes \(\) and \(2,\)"),
         (lambda w: (np.nan, w), "returned NaN in its loss at the start"),
@@ -132,3 +133,12 @@ def test_newton_goes_downhill_where_the_loss_is_all_but_straight():
     (built_in,) = condtui.race(problem="logistic", basis="raw", method="newton", start="5,5,5")
     (own,) = condtui.race(lambda w: (np.log(np.cosh(w)).sum(), np.tanh(w)), [30, 20], method="newton")
     assert built_in.converged and own.converged
+
+
+def test_only_the_run_itself_is_blamed_for_leaving_the_domain():
+    def barrier(w):
+        return w[0] - math.log(w[0]) + 5 * (w[1] - math.log(w[1])), [1 - 1 / w[0], 5 - 5 / w[1]]
+
+    assert all(run.converged for run in condtui.race(barrier, [0.1, 3]))
+    with pytest.raises(InputError, match=r"barrier, at w = \(.*\), raised ValueError"):
+        condtui.race(barrier, [0.1, 3], method="gd", alpha=1)

@@ -11,8 +11,7 @@ from textual.widgets import Static
 
 from condtui.core.explain.advice import Change, changes
 from condtui.core.explain.headline import sentence
-from condtui.core.explain.notes import notes
-from condtui.core.explain.verdict import verdict
+from condtui.core.explain.verdict import unsaid, verdict
 from condtui.tui.plots.description import Role, Span
 from condtui.tui.views.frame import Frame
 from condtui.tui.widgets.readout import Line, content_of, spelled
@@ -58,7 +57,7 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
             words = verdict(run, frame.step_of(entry), self._advised[2])
             long = [Span(words.caveat), Span(words.advice, Role.GOOD)]
             if self.complete:
-                more = words.finish, words.detail, *(note for note in notes(run) if note not in str(words))
+                more = words.finish, words.detail, *unsaid(run, words)
                 long = [Span(words.state), *long, *(Span(text, Role.MUTED) for text in more)]
             long = [Span(" " + text, colour) for text, colour in long if text]
         self._say("sentence", short)
