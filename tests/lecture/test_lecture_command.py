@@ -128,6 +128,7 @@ def test_a_handout_is_whole_and_its_text_stays_text(command, talk, tmp_path):
 def test_a_worksheet_leaves_the_reveals_out(command, talk, tmp_path):
     assert command("lecture", talk, "--handout", "out.html", "--no-answers").status == 0
     page = Page(tmp_path / "out.html")
+    assert "stop: distance ≤ 1e-6" in page.text
     assert "How many steps?" in page.text and page.tags.count("svg") == 2
     assert not any(text in page.text for text in ("691", "700", "surprisingly", "<s>count", "tripod"))
 

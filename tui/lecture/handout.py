@@ -99,6 +99,8 @@ def _section(lecture: Lecture, index: int, answers: bool) -> Iterator[str]:
     yield _block("p", "question", slide.question)
     if scene.rows:
         yield f"<figure>\n{figure_svg(scene.frame, scene.rows, _FIGURE_SIZE)}\n<figcaption>"
+        if not answers:  # whose figure does not say what the steps are counted to
+            yield f"{escape(scene.frame.settings.rule_text)} ·"
         yield "<br>\n".join(
             f"{use}: <code>{_command(words)}</code>"
             for use, words in _commands(lecture, index, scene, answers)
