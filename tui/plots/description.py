@@ -55,10 +55,13 @@ class Room(NamedTuple):
 
     def columns(self, count: int) -> int:
         """How many of a pane's `count` pictures stand side by side. The rest go in rows below."""
-        return max(
-            range(count, 0, -1),
-            key=lambda across: min(self.width / across, 3 * (self.height / ceil(count / across) - 1)),
-        )
+
+        def merit(across: int) -> float:
+            """The size of each picture, less the share of the grid that is left empty."""
+            rows = ceil(count / across)
+            return min(self.width / across, 3 * (self.height // rows - 1)) * count / (across * rows)
+
+        return max(range(count, 0, -1), key=merit)
 
     def shared(self, count: int) -> "Room":
         """The room of each of them, which includes a line for its title. One cell parts neighbours."""
