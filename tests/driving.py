@@ -2,6 +2,7 @@
 
 import asyncio
 import functools
+import gc
 import re
 from contextlib import asynccontextmanager
 
@@ -14,12 +15,22 @@ from condtui.tui.app import CondtuiApp
 from condtui.tui.screens.race import RaceScreen
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display
 from condtui.tui.state.session import Session
+from condtui.tui.widgets.key_bar import KeyBar
 
 
 def asynchronous(test):
     @functools.wraps(test)
     def run(*args, **kwargs):
-        asyncio.run(test(*args, **kwargs))
+        # Otherwise the collector takes a fifth of the time, searching every module that the suite has loaded.
+        gc.freeze()
+        thresholds = gc.get_threshold()
+        gc.set_threshold(50_000)
+        try:
+            asyncio.run(test(*args, **kwargs))
+        finally:
+            gc.collect()
+            gc.set_threshold(*thresholds)
+            gc.unfreeze()
 
     return run
 
@@ -82,9 +93,8 @@ class User:
             drawn = clock.idle or (
                 self.session.playhead.playing and clock.current and not self.session.behind
             )
-            return (
-                drawn and self.race.query("FooterKey") and not (screen._layout_required or screen._callbacks)
-            )
+            laid_out = not (screen._layout_required or screen._callbacks)
+            return drawn and laid_out and self.race.query_one(KeyBar).query("FooterKey")
 
         await self.keys_delivered()
         for _ in range(2):  # a frame may change the layout, and so ask for another

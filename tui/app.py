@@ -100,7 +100,7 @@ class CondtuiApp(App[Any]):
             event = await self.keys_waiting.get()
             await super().on_event(event)
             if isinstance(self.focused, Slider) and getattr(event, "key", "") in ("left", "right"):
-                await _caught_up(self.screen)  # a held arrow takes a short cut there
+                await _caught_up(self.screen)  # a slider posts straight to the screen, to keep a drag cheap
             else:
                 for _ in range(2):  # up to the app for the key, and again for what its action sends
                     for node in (*(self.focused or self.screen).ancestors_with_self, *self.screen_stack):
@@ -120,8 +120,8 @@ class CondtuiApp(App[Any]):
         except InputError as error:
             tell(screen, str(error), failed=True)
             handled = True
-        own = default_namespace is screen or str(action).startswith("screen.")
-        if own and isinstance(screen, RaceScreen):
+        by_screen = default_namespace is screen or str(action).startswith("screen.")
+        if by_screen and isinstance(screen, RaceScreen):
             await screen.update_layout()
         return handled
 

@@ -8,15 +8,17 @@ from condtui.core import Settings
 from condtui.core.problems import PROBLEMS
 from condtui.tui.state.controls import ChoiceControl, SliderControl
 from condtui.tui.state.display import Display
-from condtui.tui.state.sections import RunFacts, sections
+from condtui.tui.state.sections import RunFacts, controls_in
 from condtui.tui.state.session import Session
 
 
 def controls_of(**options):
     session = Session(Settings(**options), Display())
     session.settle()
-    shown = sections(session, RunFacts.of(session), sweeping=False)
-    return session, {control.key: control for section in shown.values() for control in section}
+    shown = (
+        controls_in(name, session, RunFacts.of(session), False) for name in ("main", "methods", "options")
+    )
+    return session, {control.key: control for section in shown for control in section}
 
 
 @pytest.mark.parametrize("problem", [name for name in PROBLEMS if name not in ("table", "function")])

@@ -65,6 +65,13 @@ async def test_the_keys_that_change_the_race():
 
 
 @asynchronous
+async def test_t_tunes_alpha_and_adds_no_momentum_where_there_is_no_kappa_to_hold_the_focus():
+    async with using(problem="logistic", basis="standardized", alpha=1) as user:
+        await user.press("t")
+        assert (user.session.settings.alpha, user.session.settings.method) == ((None,), ("gd",))
+
+
+@asynchronous
 async def test_the_keys_that_change_the_picture():
     async with using() as user:
         await user.press("e", "f")

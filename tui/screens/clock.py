@@ -25,7 +25,7 @@ class Viewer(Protocol):
 
     def show_wait(self, seconds: float) -> None: ...
 
-    def let_go(self) -> None:
+    def freeze(self) -> None:
         """The runs are at work, and must not be read until the next frame."""
 
 
@@ -67,7 +67,7 @@ class FrameClock:
     async def _tick(self, app: App[Any], started: float) -> None:
         session, before = self._session, self._session.frame
         while not session.advance(0 if session.working else _PATIENCE):
-            self._viewer.let_go()
+            self._viewer.freeze()
             if perf_counter() > max(started + _NOTICEABLE, self._drawn_at + _CHORE_GAP):
                 self._drawn_at = perf_counter()
                 self._current.clear()

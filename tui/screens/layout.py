@@ -11,7 +11,7 @@ from textual.widgets import Collapsible, Static, Tabs
 from condtui.core.errors import InputError
 from condtui.tui.screens.clock import FrameClock
 from condtui.tui.screens.dialogs import Prompt, tell
-from condtui.tui.state.sections import RunFacts, sections
+from condtui.tui.state.sections import RunFacts, controls_in
 from condtui.tui.state.session import Session
 from condtui.tui.views.frame import Frame
 from condtui.tui.views.views import VIEWS, Arrangement
@@ -152,7 +152,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
             if self.focused is self._home:  # a control that needs the runs may have come before it
                 self._focus_home()
 
-    def let_go(self) -> None:
+    def freeze(self) -> None:
         self.stage.show(None)
 
     def show_wait(self, seconds: float) -> None:
@@ -163,7 +163,10 @@ class RaceLayout(Screen[None], inherit_bindings=False):
     async def _show_controls(self) -> None:
         session, controls = self.session, self.controls
         if controls.display:
-            shown = sections(session, self._facts, "sweep" in self.stage.panes)
+            sweeping = "sweep" in self.stage.panes
+            shown = {
+                name: controls_in(name, session, self._facts, sweeping) for name in controls.open_sections
+            }
             self._alpha_called |= session.settings.alpha != (None,)
             room = self.roomy or len(session.settings.bases) == 1
             if not (room or self._alpha_called or controls.unfolded or "map" in self.stage.panes):
@@ -210,8 +213,11 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     @on(Collapsible.Expanded)
     @on(Collapsible.Collapsed)
-    @on(events.ScreenResume)
-    async def _catch_up(self) -> None:
+    async def _fold_toggled(self) -> None:
+        await self.update_layout()
+
+    async def on_screen_resume(self, event: events.ScreenResume) -> None:
+        event.refresh_styles = False  # no dialog changes them, and it would take longer than a frame
         await self.update_layout()
 
     async def on_resize(self) -> None:

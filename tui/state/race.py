@@ -11,10 +11,10 @@ from condtui.tui.views.frame import Entry, entries_of
 from condtui.tui.views.views import views_for
 
 # A run with no forecast is stepped this far before it is shown, so that the axes can hold still,
-LOOKAHEAD = 10_000
+_LOOKAHEAD = 10_000
 _PATIENCE = 0.05  # unless that takes more seconds than this.
-# Seconds of work on steps that nobody has asked for yet, to learn the counts. It would slow the play.
-_CURIOSITY, _CURIOSITY_AT_PLAY = 3.0, 0.25
+# Seconds of work on steps that nobody has asked for yet, to learn the counts. More would slow the play.
+_AHEAD_SECONDS, _AHEAD_SECONDS_PLAYING = 3.0, 0.25
 _CROWD = 10  # runs, among which a few may join late without the picture seeming to flicker
 
 
@@ -65,7 +65,7 @@ class Race:
 
     def explore(self, goal: int, playing: bool, deadline: float) -> bool:
         """Work the runs to the goal, and for a while beyond it. True once there is no more to do."""
-        ahead, allowed = (LOOKAHEAD, _CURIOSITY_AT_PLAY) if playing else (END, _CURIOSITY)
+        ahead, allowed = (_LOOKAHEAD, _AHEAD_SECONDS_PLAYING) if playing else (END, _AHEAD_SECONDS)
         started, wanted = perf_counter(), max(goal, ahead) if self._spent < allowed else goal
         while behind := [e.run for e in self.entries if not e.run.ending and e.run.reached < wanted]:
             if (now := perf_counter()) > deadline:
@@ -89,7 +89,7 @@ class Race:
     def seek(self, step: int, deadline: float) -> bool:
         """True once the runs can be shown at this step at next to no cost."""
         going = [entry.run.reached for entry in self.entries if not entry.run.ending]
-        least = 0 if perf_counter() - self.made_at > _PATIENCE else LOOKAHEAD
+        least = 0 if perf_counter() - self.made_at > _PATIENCE else _LOOKAHEAD
         return min(going, default=least) >= least and all(
             entry.run.seek(entry.run.reached if entry.pinned else min(step, entry.run.reached), deadline)
             for entry in self.entries

@@ -47,20 +47,16 @@ class RunFacts:
         )
 
 
-def sections(session: Session, facts: RunFacts, sweeping: bool) -> dict[str, list[Control]]:
-    """The main controls, the methods and the options."""
+def controls_in(section: str, session: Session, facts: RunFacts, sweeping: bool) -> list[Control]:
+    """Those of one section: main, methods or options."""
     settings = session.settings
-    options: list[Control] = []
-    for option in settings.controls:
-        if option.key == "kappa":
-            options.append(_kappa(settings, facts))
-        elif option.key == "units":
-            options += _units(session)
-        else:
-            options.append(_declared(settings, option))
+    if section == "methods":
+        return [_methods(settings)]
     # What the sweep plots takes κ's place, as does the depth of a network, which has no κ to set.
-    wanted = "kappa" if settings.takes("kappa") and not sweeping else settings.definition.swept
-    first = [control for control in options if control.key == wanted]
+    first = "kappa" if settings.takes("kappa") and not sweeping else settings.definition.swept
+    if section == "options":
+        every = (control for option in settings.controls for control in _controls_of(option, session, facts))
+        return [control for control in every if control.key != first]
     main: list[Control] = [
         ChoiceControl(
             "problem", "problem", settings.problem, lambda name: {"problem": name}, session.problems
@@ -68,11 +64,16 @@ def sections(session: Session, facts: RunFacts, sweeping: bool) -> dict[str, lis
     ]
     if len(settings.bases) > 1:
         main.append(_bases(settings))
-    return {
-        "main": [*main, *first, _beta(settings, facts), _alpha(settings, facts)],
-        "methods": [_methods(settings)],
-        "options": [control for control in options if control not in first],
-    }
+    for option in settings.controls:
+        if option.key == first:
+            main += [control for control in _controls_of(option, session, facts) if control.key == first]
+    return [*main, _beta(settings, facts), _alpha(settings, facts)]
+
+
+def _controls_of(option: Option, session: Session, facts: RunFacts) -> list[Control]:
+    if option.key == "kappa":
+        return [_kappa(session.settings, facts)]
+    return _units(session) if option.key == "units" else [_declared(session.settings, option)]
 
 
 def _toggled(chosen: Sequence[str], name: str, order: Sequence[str]) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
-from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup, VerticalScroll
@@ -53,43 +52,51 @@ class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
         Binding("down", "move(1)", show=False),
     ]
 
-    main = getters.child_by_id("main-controls", ControlGroup)
-
     def __init__(self) -> None:
         super().__init__()
-        self._groups = {name: ControlGroup(f"{name}-controls") for name in ("methods", "options")}
+        self._groups = {name: ControlGroup(f"{name}-controls") for name in ("main", "methods", "options")}
         self.folds = {
             name: Collapsible(
                 group, title=f"{name} [$accent]{name[0]}", collapsed_symbol="+", expanded_symbol="-", id=name
             )
             for name, group in self._groups.items()
+            if name != "main"
         }
 
     def compose(self) -> ComposeResult:
-        yield ControlGroup("main-controls")
+        yield self._groups["main"]
         yield from self.folds.values()
 
     @property
     def unfolded(self) -> bool:
         return not all(fold.collapsed for fold in self.folds.values())
 
+    @property
+    def open_sections(self) -> list[str]:
+        return ["main", *(name for name, fold in self.folds.items() if not fold.collapsed)]
+
     async def show(self, sections: dict[str, list[Control]]) -> None:
-        await self.main.show(sections["main"])
         for name, group in self._groups.items():
-            await group.show([] if self.folds[name].collapsed else sections[name])
+            await group.show(sections.get(name, ()))
 
     def fold_for(self, height: int) -> None:
         """Leave open only what a screen this tall has room for."""
         self.folds["methods"].collapsed, self.folds["options"].collapsed = height < 44, height < 62
 
     def first_in(self, section: str) -> Widget | None:
-        """Where the focus goes: for the main controls, to their first slider."""
+        """Where the focus goes: among the main controls to κ or what stands for it, else α, else β."""
         if section == "main":
-            return self.main.query(Slider).first()
+            sliders = (each for each in self._groups["main"].children if isinstance(each, Slider))
+            return min(sliders, key=lambda slider: slider.id == "beta")
         return next((widget for widget in self._groups[section].query("*") if widget.can_focus), None)
 
     def action_move(self, way: int) -> None:
-        reached = self.screen.focus_next() if way > 0 else self.screen.focus_previous()
+        """Textual's `focus_next` goes by positions, which keys that come in one packet can outrun."""
+        screen, focusable = self.screen, set(self.screen.focus_chain)
+        chain = [widget for widget in screen.walk_children(Widget) if widget in focusable][::way]
+        place = chain.index(screen.focused) + 1 if screen.focused and screen.focused in focusable else 0
+        reached = chain[place % len(chain)]
+        screen.set_focus(reached)
         if isinstance(reached, TickList):
             reached.highlighted = 0 if way > 0 else reached.option_count - 1
 
