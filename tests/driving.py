@@ -93,8 +93,9 @@ class User:
             drawn = clock.idle or (
                 self.session.playhead.playing and clock.current and not self.session.behind
             )
-            laid_out = not (screen._layout_required or screen._callbacks)
-            return drawn and laid_out and self.race.query_one(KeyBar).query("FooterKey")
+            if not drawn or screen._callbacks or not self.race.query_one(KeyBar).query("FooterKey"):
+                return False
+            return not (screen._layout_required or any(child.message_queue_size for child in screen.children))
 
         await self.keys_delivered()
         for _ in range(2):  # a frame may change the layout, and so ask for another
