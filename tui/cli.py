@@ -1,5 +1,6 @@
 """The entry point, and the one place where bad input becomes a line on stderr."""
 
+import gc
 import os
 import signal
 import sys
@@ -29,6 +30,7 @@ def main() -> NoReturn:
     except SystemExit as leaving:
         status = int(leaving.code or 0)
     leave_if_busy(status)
+    gc.freeze()  # or Python would search every module's objects for garbage on its way out
     sys.exit(status)
 
 

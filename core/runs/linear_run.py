@@ -77,16 +77,17 @@ class LinearRun(Run):
 
     @property
     def settling_forecast(self) -> int | None:
-        self.prepare(0)
+        for _ in self._find_settling():
+            pass
         return self._settles
 
     def _search(self, level: float, above: bool, origin: int, end: int) -> CrossingSearch:
         return CrossingSearch(self.curve, level, above, origin, end)
 
     def _explore(self) -> Iterator[None]:
-        ends_within = self.curve.at(np.array([self._horizon - 1, self._horizon])).max() <= self.tol
-        if self.tol and ends_within:
-            yield from self._find_crossings()
+        yield from self._find_settling()
+        if self._settles is not None and self._first is None:
+            yield from self._find_first(self._settles)
         if self._settles is not None and self.recipe.max_steps is None:
             self.limit = limits.STEPS
         status, step = (
@@ -101,22 +102,31 @@ class LinearRun(Run):
         yield
         yield from self._recount()
 
-    def _find_crossings(self) -> Iterator[None]:
-        falling = self._search(self.tol, False, 0, self._horizon)
+    def _find_settling(self) -> Iterator[None]:
+        """Apart from the first dip, which is far dearer to find among many ringing directions."""
+        horizon = np.array([self._horizon - 1, self._horizon])
+        if self._settles is not None or not (self.tol and self.curve.at(horizon).max() <= self.tol):
+            return
+        if not self.beta and self.curve.orthogonal and not self.unstable:
+            # Every direction shrinks at every step, so there is no way back out.
+            yield from self._find_first(self._horizon)
+            self._settles = self._first
+        if self._settles is None:
+            leaving = self._search(self.tol, True, self._horizon, 0)
+            for _ in leaving:
+                if leaving.effort > _SETTLING_EFFORT and not leaving.found:
+                    self.settling_is_exact = False
+                    break
+                yield
+            self._settles = leaving.cursor + 1
+
+    def _find_first(self, last: int) -> Iterator[None]:
+        falling = self._search(self.tol, False, 0, last)
         for _ in falling:
             if falling.effort > _FORECAST_EFFORT:
                 break
             yield
-        self._first = self._settles = falling.cursor if falling.found else None
-        if falling.found and not self.beta and self.curve.orthogonal and not self.unstable:
-            return  # every direction shrinks at every step, so there is no way back out
-        leaving = self._search(self.tol, True, self._horizon, falling.cursor)
-        for _ in leaving:
-            if leaving.effort > _SETTLING_EFFORT and not leaving.found:
-                self.settling_is_exact = False
-                break
-            yield
-        self._settles = leaving.cursor + 1
+        self._first = falling.cursor if falling.found else None
 
     def _failure(self) -> Generator[None, None, tuple[Status, int | None]]:
         """How a run ends that will not settle, whether or not it dips within the tolerance on the way."""
