@@ -138,7 +138,9 @@ def parquet_rows(file: IO[bytes], origin: Origin, request: TableRequest, progres
         from pyarrow import ArrowException  # type: ignore[import-untyped, unused-ignore]
         from pyarrow.parquet import ParquetFile  # type: ignore[import-untyped, unused-ignore]
     except ImportError:
-        raise InputError("Reading Parquet needs pyarrow: pip install 'condtui[parquet]'") from None
+        raise InputError(
+            "Reading Parquet needs pyarrow, which is the extra condtui[parquet]. Run: pip install pyarrow"
+        ) from None
 
     def frames() -> Iterator[pd.DataFrame]:
         try:
