@@ -13,6 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.dom import DOMNode
 from textual.screen import Screen
 from textual.theme import Theme
+from textual.widget import Widget
 
 from condtui.core.errors import InputError
 from condtui.tui.driver import driver_class
@@ -114,6 +115,8 @@ class CondtuiApp(App[Any]):
         namespaces: Mapping[str, DOMNode] | None = None,
     ) -> bool:
         """Whatever an action refuses becomes a message, and whatever it changes is shown."""
+        if isinstance(default_namespace, Widget) and not default_namespace.is_attached:
+            return True  # the key was on its way to a control that a change has since taken away
         screen = self.screen
         try:
             handled = await super().run_action(action, default_namespace, namespaces)

@@ -11,6 +11,8 @@ from condtui.core import Settings
 from condtui.tui.state import race
 from condtui.tui.state.display import Display
 from condtui.tui.state.session import Session
+from condtui.tui.widgets.key_bar import KeyBar
+from condtui.tui.widgets.slider import Slider
 
 
 @asynchronous
@@ -98,3 +100,16 @@ def test_a_crowd_is_shown_before_its_searches_for_alpha_end():
     assert session.behind and session.frame.settings is session.settings
     assert {entry.run.recipe.method for entry in session.frame.entries} == {"gd", "heavy-ball", "nesterov"}
     assert len(session.settle().entries) == 12
+
+
+@asynchronous
+async def test_a_key_for_a_control_that_has_gone_and_a_footer_due_after_quitting_are_harmless():
+    async with using(kappa=100) as user:
+        slider, settings = user.app.screen.query_one(Slider), user.session.settings
+        await slider.remove()
+        await user.app.run_action("nudge(1)", slider)
+        assert user.session.settings == settings
+        bar = user.app.screen.query_one(KeyBar)
+        user.app.exit()
+        await bar._fill()
+        assert len(bar.children) == 1

@@ -65,7 +65,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         yield KeyBar()
 
     async def on_mount(self) -> None:
-        await self.mount(Static(id="too-small"))
+        await self.mount_all([Static(id="too-small")])
         self.controls.fold_for(self.app.size.height)
         await self.update_layout()
         self.run_worker(self.clock.run(self.app))

@@ -31,9 +31,8 @@ class ControlGroup(VerticalGroup):
                 self._widgets[key].show(control)
             else:
                 self._widgets[key] = self._widget_for(control)
-                mounting.append(
-                    self.mount(self._widgets[key], before=place if place < len(self.children) else None)
-                )
+                before = place if place < len(self.children) else None
+                mounting.append(self.mount_all([self._widgets[key]], before=before))
         for mounted in mounting:
             await mounted
 

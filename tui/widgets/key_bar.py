@@ -31,5 +31,7 @@ class KeyBar(Container):
         self.call_after_refresh(self._fill)
 
     async def _fill(self) -> None:
-        await self.mount(SteadyFooter(show_command_palette=False))
-        self.screen.refresh_bindings()
+        # Unlike `mount`, this does not raise if the user has quit in the meantime.
+        await self.mount_all([SteadyFooter(show_command_palette=False)])
+        if self.is_attached:
+            self.screen.refresh_bindings()

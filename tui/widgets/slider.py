@@ -82,7 +82,7 @@ class Slider(Readout, can_focus=True):
             self.action_type()
 
     def _ask(self, changes: Changes) -> None:
-        if changes:
+        if changes and self.is_attached:
             self.screen.post_message(OptionsChanged(changes))
 
     @property
