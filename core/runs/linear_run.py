@@ -15,7 +15,7 @@ from condtui.core.objectives.quadratic import EXACT_KAPPA
 from condtui.core.optimizers.optimizer import Stretch
 from condtui.core.runs.history import Samples, spread_steps
 from condtui.core.runs.recipe import Recipe, Status
-from condtui.core.runs.run import DIVERGED, TRAIL, Run
+from condtui.core.runs.run import TRAIL, Run
 from condtui.core.text import exact, number, rounded_down
 
 # Runs up to this long are also stepped, so that their count is a measurement beside the forecast.
@@ -131,7 +131,7 @@ class LinearRun(Run):
     def _failure(self) -> Generator[None, None, tuple[Status, int | None]]:
         """How a run ends that will not settle, whether or not it dips within the tolerance on the way."""
         if self.unstable:
-            rising = self._search(DIVERGED * max(self.criterion.first, 1), True, 0, self._horizon)
+            rising = self._search(self.diverged_at, True, 0, self._horizon)
             yield from rising
             return Status.DIVERGED, rising.cursor if rising.found else None
         felt = self.coordinates.felt
@@ -172,7 +172,7 @@ class LinearRun(Run):
                 settles = len(within) - int(within[::-1].argmin()) if not within.all() else 0
                 self._end(Status.CONVERGED, int(within.argmax()), settles)
         elif ending.status is Status.DIVERGED:
-            if (beyond := ~(readings <= DIVERGED * max(self.criterion.first, 1))).any():
+            if (beyond := ~(readings <= self.diverged_at)).any():
                 self._end(Status.DIVERGED, int(beyond.argmax()))
         else:
             self._end(ending.status, ending.step)
@@ -208,7 +208,7 @@ class LinearRun(Run):
             return False
         assert self.ending is not None
         diverged = self.ending.status is Status.DIVERGED
-        level = DIVERGED * max(self.criterion.first, 1) if diverged else self.tol
+        level = self.diverged_at if diverged else self.tol
         crossings = {self.reached} if diverged else {self._first, self._settles} - {None}
         steps = [edge for step in crossings if step for edge in self._same_count(step)]
         # Between the two crossings and past them, a swing that only just stays inside may no longer do so.

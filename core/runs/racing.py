@@ -70,8 +70,7 @@ def options_of(recipe: Recipe) -> dict[str, object]:
 
 def has_closed_form(recipe: Recipe) -> bool:
     """A quadratic and a linear method earn it together, while the step never changes and sees every row."""
-    steady = recipe.batch_size is None and recipe.schedule == "constant"
-    return steady and recipe.solver.linear and recipe.objective.constant_curvature
+    return recipe.linear and recipe.objective.constant_curvature
 
 
 def start(recipe: Recipe) -> Run:

@@ -27,6 +27,11 @@ class Recipe:
     def method(self) -> str:
         return self.solver.name
 
+    @property
+    def linear(self) -> bool:
+        """Whether it would have a closed form on a quadratic: a linear method, one α, and every row."""
+        return self.solver.linear and self.batch_size is None and self.schedule == "constant"
+
 
 class Status(StrEnum):
     CONVERGED = "converged"

@@ -7,12 +7,12 @@ import numpy as np
 
 from condtui.core.arrays import Floats
 from condtui.core.runs.recipe import Status
-from condtui.core.runs.run import DIVERGED, END, Run
+from condtui.core.runs.run import END, Run
 
 # Adaptive methods take bounded steps, so only a reading on its way to overflow means divergence.
 _OVERFLOWING = 1e200
 _ROUNDING = 1e-15
-_DOUBT = 5
+_DOUBT = 5  # times the limit that a crawl may seem to need, and still go on
 _FIRST_SPAN = 128  # steps; each later span is as long as all before it
 _EARLIEST_STALL, _EARLIEST_GIVING_UP = 1024, 16_384
 # Falls of the mean reading from one span to the next, as logarithms.
@@ -22,9 +22,9 @@ _NO_GAIN, _SMALL_GAIN = 0.05, 0.7
 def watched_steps(run: Run, settled: "int | Floats") -> "int | Floats":
     """How long a run that came within the tolerance at this step must stay there to have settled."""
     if not run.method.has_alpha:  # it never goes uphill, though its distance may grow for a while
-        return settled * 0 if run.criterion.on_loss else 20 + settled // 4
+        return 0 if run.criterion.on_loss else 20 + settled // 4
     if run.quadratic is None:  # a network spikes now and then however long it trains
-        return settled * 0 + 25
+        return 25
     swings = run.method.adaptive or run.beta or run.recipe.batch_size
     return run.method.watch + (settled if swings else settled // 8)
 
@@ -35,7 +35,7 @@ def ceiling_of(run: Run) -> float:
         return _OVERFLOWING
     # Tuned momentum lifts the loss by about κ on its way down.
     lift = run.coordinates.felt.kappa if run.beta and run.coordinates.felt else 1
-    return DIVERGED * max(run.criterion.first, 1) * lift
+    return run.diverged_at * lift
 
 
 def _at_rest(positions: Floats) -> bool:

@@ -27,7 +27,7 @@ DEFAULT_LIMIT = 1_000_000
 END = limits.STEPS + 1  # past the last step of any run
 TRAIL = 3
 # An unstable run is called diverged once its reading has grown this many times.
-DIVERGED = 1e6
+_DIVERGED = 1e6
 _ROUNDING_SHOWS = 10_000  # steps
 
 
@@ -53,6 +53,7 @@ class Run(ABC):
         self.method, self._schedule = recipe.solver, SCHEDULES[recipe.schedule]
         self.coordinates = self.objective.coordinates(self.method.axes)
         self.criterion = Criterion(self.objective, recipe.stop)
+        self.diverged_at = _DIVERGED * max(self.criterion.first, 1)  # a reading
         self.tol = recipe.tol if self.objective.has_minimum else 0.0
         self.limit = DEFAULT_LIMIT if recipe.max_steps is None else recipe.max_steps
         self.ending: Ending | None = None

@@ -79,8 +79,7 @@ class SteppedRun(Run):
 
     @property
     def _estimable(self) -> bool:
-        plain = self.recipe.batch_size is None and self.recipe.schedule == "constant"
-        return plain and self.method.linear and self.quadratic is not None
+        return self.recipe.linear and self.quadratic is not None
 
     @cached_property
     def _estimate(self) -> LinearRun | None:

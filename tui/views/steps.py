@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from condtui.core.runs import Run, Samples, Status
+from condtui.core.runs.history import RESOLUTION
 from condtui.tui.plots.description import Axis
 from condtui.tui.plots.scales import round_stride
 from condtui.tui.views.frame import Frame
 
 # A diverging run is given room until its reading is this many times its start, and then leaves the chart.
 ESCAPE = 100
-_STRETCHES = 256  # in the history of a run, for each factor e in its steps
 T = TypeVar("T")
 
 
@@ -44,7 +44,7 @@ def samples(run: Run) -> Samples:
 
 def impartial(drawn: Samples) -> Samples:
     """A long run keeps its extremes, which overstate noise. These are the steps that it keeps regardless."""
-    stretches = (np.log1p([drawn.steps, drawn.steps + 1]) * _STRETCHES).astype(np.int64)
+    stretches = (np.log1p([drawn.steps, drawn.steps + 1]) * RESOLUTION).astype(np.int64)
     return drawn.take((stretches[0] != stretches[1]) | (drawn.steps == drawn.steps[-1]))
 
 
