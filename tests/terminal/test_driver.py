@@ -21,8 +21,8 @@ def script(code):
     return [sys.executable, "-c", prelude + code]
 
 
-def shell():
-    return Terminal(["bash", "--norc", "-i"], env={"PS1": "prompt> ", "HISTFILE": ""})
+def shell(**link):
+    return Terminal(["bash", "--norc", "-i"], env={"PS1": "prompt> ", "HISTFILE": ""}, **link)
 
 
 def use_and_quit(terminal):
@@ -108,15 +108,45 @@ def test_suspend_and_resume(wrapper):
         use_and_quit(terminal)
 
 
-def test_a_stop_from_elsewhere_is_repainted():
-    with shell() as terminal:
+@pytest.mark.parametrize("delay", [0, 0.05])
+def test_a_stop_from_elsewhere_is_repainted(delay):
+    with shell(delay=delay) as terminal:
         terminal.send(shlex.join(SAMPLE) + "\r")
         terminal.wait_for("ready")
         os.killpg(os.tcgetpgrp(terminal.master), signal.SIGSTOP)
-        terminal.wait_until(lambda: b"Stopped" in terminal.output)
+        terminal.wait_until(lambda: re.search(rb"(?s)Stopped.*prompt> ", terminal.output))
         terminal.screen.reset()
-        terminal.send("fg\r")
+        # SIGSTOP cannot be caught, so a cursor query's answer may land at the prompt. Ctrl+U clears it.
+        terminal.send("\x15fg\r")
         use_and_quit(terminal)
+
+
+def test_input_that_another_reader_takes_first_does_not_hold_up_the_exit():
+    code = """
+import os, select, signal
+def announced_then_taken(*watched, real=select.select):
+    if (found := real(*watched))[0] and b"!" in os.read(0, 4096):
+        os.kill(os.getpid(), signal.SIGTERM)
+    return found
+select.select = announced_then_taken
+app = SampleApp(driver_class=driver_class()); app.run(); sys.exit(app.return_code)
+"""
+    with Terminal(script(code), answers=False) as terminal:
+        terminal.wait_for("ready")
+        terminal.send("!")
+        assert terminal.wait_for_exit() == 143
+
+
+def test_a_signal_that_lands_on_another_thread_is_heard():
+    code = """
+import signal, threading
+class Signalled(SampleApp):
+    def on_ready(self):
+        threading.Timer(0.5, lambda: signal.pthread_kill(threading.get_ident(), signal.SIGTERM)).start()
+app = Signalled(driver_class=driver_class()); app.run(); sys.exit(app.return_code)
+"""
+    with Terminal(script(code)) as terminal:
+        assert terminal.wait_for_exit() == 143
 
 
 def test_a_suspended_app_can_be_killed():

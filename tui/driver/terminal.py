@@ -8,7 +8,6 @@ import signal
 import sys
 import termios
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
 from time import monotonic, sleep
@@ -151,18 +150,24 @@ class DiffingDriver(LinuxDriver):
     # Input, on a thread of its own
 
     def run_input_thread(self) -> None:
+        terminal = _reopened(self.fileno)
         try:
-            self._read_input()
+            self._read_input(terminal)
         except Exception as error:  # Textual would print it, but exit with status 0
             self._loop.call_soon_threadsafe(self._app.call_later, _raise, error)
+        finally:
+            os.close(terminal)
 
-    def _read_input(self) -> None:
+    def _read_input(self, terminal: int) -> None:
         parser, mender = ForgivingParser(), InputMender()
         while not self.exit_event.is_set():
             data = b""
-            if select.select([self.fileno], [], [], 0.02 if mender.holding else 0.1)[0]:
+            if select.select([terminal], [], [], 0.02 if mender.holding else 0.1)[0]:
                 with suppress(OSError):
-                    data = os.read(self.fileno, 4096)
+                    try:
+                        data = os.read(terminal, 4096)
+                    except BlockingIOError:
+                        continue
                 if not data:  # a hang-up, which with SIGHUP ignored has no other sign
                     self._hung_up = True
                     self._loop.call_soon_threadsafe(self._end, signal.SIGHUP)
@@ -192,7 +197,7 @@ class DiffingDriver(LinuxDriver):
             termios.tcdrain(self.fileno)
         for number in _ENDINGS:
             if self._handlers_found[number] != signal.SIG_IGN:
-                self._on_signal(number, self._end, number)
+                self._loop.add_signal_handler(number, self._end, number)
         if sys.__stdout__:
             sys.__stdout__.flush()
         super().start_application_mode()  # type: ignore[no-untyped-call]
@@ -203,9 +208,9 @@ class DiffingDriver(LinuxDriver):
                 self._resized(*self._get_terminal_size())
                 report_size(signal.SIGWINCH, None)
 
-        self._on_signal(signal.SIGWINCH, resized)
-        self._on_signal(signal.SIGTSTP, self._suspend)
-        self._on_signal(signal.SIGCONT, self._continued)
+        self._loop.add_signal_handler(signal.SIGWINCH, resized)
+        self._loop.add_signal_handler(signal.SIGTSTP, self._suspend)
+        self._loop.add_signal_handler(signal.SIGCONT, self._continued)
         self._window, self._drawing = Window(), True
         self._send(_WIDTH_PROBE if self._probing else "\x1b[H")
         super().write("\r  ")
@@ -226,11 +231,8 @@ class DiffingDriver(LinuxDriver):
     def close(self) -> None:
         super().close()
         for number, handler in self._handlers_found.items():
+            self._loop.remove_signal_handler(number)
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
-
-    def _on_signal(self, number: int, action: Callable[..., None], *arguments: int) -> None:
-        # Not the loop's own add_signal_handler, which resets the handlers when the loop closes.
-        signal.signal(number, lambda *_: self._loop.call_soon_threadsafe(action, *arguments))
 
     def _end(self, number: int) -> None:
         discard_drafts()
@@ -259,6 +261,14 @@ class DiffingDriver(LinuxDriver):
             self._window = Window()
             self.suspend_application_mode()
             self.resume_application_mode()
+
+
+def _reopened(terminal: int) -> int:
+    """For reads that never wait: while the job is stopped, a shell can take what `select` has announced."""
+    try:
+        return os.open(os.ttyname(terminal), os.O_RDONLY | os.O_NONBLOCK | os.O_NOCTTY)
+    except OSError:  # after `su` it belongs to another user
+        return os.dup(terminal)
 
 
 def _raise(error: Exception) -> None:
