@@ -72,7 +72,9 @@ class CondtuiApp(App[Any]):
         self.animation_level = "none"  # each frame of a slide or a fade would cross the link
         for theme in _THEMES:
             self.register_theme(theme)
-        self.theme = f"condtui-{session.display.theme}"
+        # Assigning the theme would have every style parsed twice.
+        self.set_reactive(App.theme, f"condtui-{session.display.theme}")
+        self.stylesheet.set_variables(self.get_css_variables())
         self._make_screen = make_screen
         self.keys_waiting: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
 
@@ -97,6 +99,8 @@ class CondtuiApp(App[Any]):
 
         Over ssh `g777⏎` comes in one packet, and Textual would send the digits on before the prompt is open.
         """
+        if isinstance(self.screen, RaceScreen):
+            await self.screen.takes_keys.wait()
         while True:
             event = await self.keys_waiting.get()
             await super().on_event(event)

@@ -20,15 +20,13 @@ from condtui.core.optimizers import METHODS
 from condtui.core.options.values import StepSize
 from condtui.core.problems.linear_model import linear_model
 from condtui.core.problems.table import dataset_of
-from condtui.core.runs import Recipe, Run, start
+from condtui.core.runs import MUCH, Recipe, Run, start
 from condtui.core.settings import Settings
 from condtui.core.text import number, rounded_down
 
 # A run crawls if it needs more steps than this. Six digits of every weight take longer than the other rules.
 CRAWL = {"weights": 10_000, "loss": 1000, "distance": 1000}
 _CRAWL_EPOCHS = 100  # and, since a batch's steps are cheap, more passes over the rows than this
-# A change helps much if it leaves at most one step in this many.
-MUCH = 3
 # A ridge changes the model, so it is advised only if it cuts the expected error on new rows to this share.
 _PREDICTS_BETTER = 0.98
 _RESCALINGS = ("raw", "centered", "standardized")

@@ -1,15 +1,15 @@
-"""Which single change would help a run, starting from the smallest."""
+"""Which single change would help a run, starting from the smallest.
+
+The diagnosis is imported where it is used, since the first screen needs none of it.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
-from condtui.core.diagnosis.counts import near_best_tolerance
-from condtui.core.diagnosis.remedies import MUCH, safe_rate
 from condtui.core.errors import InputError
-from condtui.core.explain.table_advice import recommended
 from condtui.core.objectives.objective import Objective
-from condtui.core.runs import Run, arrival, options_of, recipes_for
+from condtui.core.runs import MUCH, Run, arrival, options_of, recipes_for
 from condtui.core.settings import Settings
 from condtui.core.text import exact
 
@@ -29,8 +29,7 @@ class Upheaval(IntEnum):
     OUTRIGHT = 3  # it amounts to solving the problem, which large problems cannot afford
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(NamedTuple):
     name: str
     options: Mapping[str, object]  # for `Settings.change`; they leave the changed run alone in the race
     upheaval: Upheaval
@@ -45,6 +44,8 @@ def _of_settings(settings: Settings, run: Run) -> Iterator[Candidate]:
     recipe, method = run.recipe, run.method
     if method.linear and not recipe.batch_size:
         if settings.data and run.coordinates.safe_L(None) and not method.per_coordinate:
+            from condtui.core.diagnosis.remedies import safe_rate
+
             rate = safe_rate(run.objective, None)
             yield f"α = {exact(rate)}", {"alpha": rate}, Upheaval.SETTING
         else:
@@ -65,6 +66,8 @@ def _of_settings(settings: Settings, run: Run) -> Iterator[Candidate]:
 
 def _near_best(objective: Objective) -> dict[str, object]:
     """Batches never meet a tight tolerance, so they are held to what `diagnose` promises of them."""
+    from condtui.core.diagnosis.counts import near_best_tolerance
+
     tol = near_best_tolerance(objective)
     return {"schedule": "cosine", "stop": "loss", "tol": tol} if tol and 1e-30 < tol < 1 else {}
 
@@ -113,6 +116,8 @@ def changes(settings: Settings, run: Run) -> Iterator[list[Change] | None]:
     diagnosed = bool(settings.data) and not settings.start
     candidates = [*_of_settings(settings, run), *([] if diagnosed else _of_bases(settings, run))]
     if diagnosed:
+        from condtui.core.explain.table_advice import recommended
+
         name, changed, remedy = recommended(settings, run.recipe)
         if run.recipe.batch_size:
             if not run.converged and (near := _near_best(remedy.recipe.objective)):

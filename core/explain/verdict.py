@@ -1,7 +1,6 @@
 """A run's state in words: where the error is, how it moves, and what would help."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +19,7 @@ __all__ = ["Verdict", "sentence", "unsaid", "verdict"]
 _ROUTE = {Motion.BOUNCES: "bounces across", Motion.CRAWLS: "crawls along", Motion.RINGS: "rings along"}
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     state: str
     brief: str  # the state without its shares, for when room is short
     caveat: str = ""  # where the simple story would mislead

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
@@ -32,8 +31,7 @@ class Slope(NamedTuple):
     gradient: Gradient
 
 
-@dataclass(frozen=True)
-class Curvature:
+class Curvature(NamedTuple):
     """The Hessian's largest eigenvalue, and its smallest where that is known and positive."""
 
     L: float

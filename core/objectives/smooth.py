@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Generator, Iterable
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -83,7 +82,7 @@ class SmoothLoss(Objective):
         if not np.isfinite(weights).all():
             return None, None
         if bowl := self.bowl_at(weights):
-            return replace(Curvature.of(bowl), estimated=not self.stacks), None
+            return Curvature.of(bowl)._replace(estimated=not self.stacks), None
         with np.errstate(all="ignore"):
             here = self.gradient(weights)
         reach = 1e-7 * max(1.0, float(np.abs(weights).max()))

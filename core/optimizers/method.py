@@ -6,7 +6,7 @@ floats, a stack of runs with a step size each, and the 60-digit decimals behind 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from condtui.core.objectives.objective import Axes
 
@@ -20,8 +20,7 @@ def zeros(vectors: int = 0, scalars: int = 0) -> Callable[[Any], State]:
     return lambda position: (position, *[position * 0] * vectors, *[0.0] * scalars)
 
 
-@dataclass(frozen=True)
-class Theory:
+class Theory(NamedTuple):
     """What is known of a linear method on a quadratic."""
 
     alpha: Callable[[float, float, float], float]  # the tuned α, from L, m and β

@@ -1,7 +1,6 @@
 """Plain stepping: a method's rule applied over and over."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import repeat
 from typing import NamedTuple
@@ -15,8 +14,7 @@ from condtui.core.optimizers.method import Method
 _ROWS_AT_ONCE = 4096
 
 
-@dataclass(frozen=True)
-class Batches:
+class Batches(NamedTuple):
     """Rows drawn with replacement. Those of a step depend on the seed and the step alone."""
 
     size: int

@@ -1,7 +1,7 @@
 """Schedules: what α is multiplied by at each step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from condtui.core.arrays import Floats, Ints
 HALVED_AT = 1000  # the step by which the inverse schedule has halved α
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(NamedTuple):
     multiplier: Callable[[Ints, int], Floats] | None  # from the steps and the run's length; None is 1
     steps: int | None = None  # the run's length, when none is given
     ends: bool = False  # α is 0 at the run's last step, and nothing can follow

@@ -1,16 +1,14 @@
 """One declaration of an option serves the command line, the app's controls, lectures and the library."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from condtui.core.errors import InputError
 from condtui.core.options.values import DECIMAL_COMMA, Parser
 from condtui.core.text import exact
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     name: str  # as on the command line, without the dashes
     parser: Parser[Any]
     default: Any

@@ -1,14 +1,13 @@
 """What a problem declares. The command line, the controls and lecture files all follow from it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from condtui.core.objectives.objective import Objective
 from condtui.core.options import Option, OptionValues
 
 
-@dataclass(frozen=True)
-class Traits:
+class Traits(NamedTuple):
     """What a problem is like under the present options. Working these out reads no file."""
 
     title: str
@@ -21,8 +20,7 @@ class Traits:
 QUADRATIC_PANES = ("loss", "valley", "directions", "map", "scaling", "sweep")
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     name: str
     # From the options, a basis and a ridge. Cache it: runs are kept only while their objective is the same.
     objective: Callable[[OptionValues, str, float], Objective]

@@ -15,6 +15,9 @@ from condtui.core.runs.stepped_run import SteppedRun
 from condtui.core.settings import Settings
 from condtui.core.text import counted, plain
 
+# One run is much faster than another if it takes at most one step in this many.
+MUCH = 3
+
 
 def _recipe(
     settings: Settings,

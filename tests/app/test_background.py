@@ -111,5 +111,5 @@ async def test_a_key_for_a_control_that_has_gone_and_a_footer_due_after_quitting
         assert user.session.settings == settings
         bar = user.app.screen.query_one(KeyBar)
         user.app.exit()
-        await bar._fill()
+        await bar.fill()
         assert len(bar.children) == 1

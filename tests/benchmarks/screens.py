@@ -50,7 +50,7 @@ def first_charts(apps):
             app.await_bytes(AXIS_MARKS[name])
             return time.perf_counter() - app.started
 
-    rounds = [{name: once(name) for name in apps} for _ in range(9)]
+    rounds = [{name: once(name) for name in apps} for _ in range(25)]
     return {name: statistics.median(times[name] for times in rounds) for name in apps}
 
 

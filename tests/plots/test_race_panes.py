@@ -40,10 +40,13 @@ RACES = [
 
 
 def unlabelled(plot):
-    def strip(some):
-        return tuple(replace(mark, label="") if getattr(mark, "label", "") else mark for mark in some)
+    def blanked(mark):
+        return mark._replace(label="") if isinstance(mark, tuple) else replace(mark, label="")
 
-    return replace(plot, still=strip(plot.still), moving=strip(plot.moving), corner=())
+    def strip(some):
+        return tuple(blanked(mark) if getattr(mark, "label", "") else mark for mark in some)
+
+    return plot._replace(still=strip(plot.still), moving=strip(plot.moving), corner=())
 
 
 @pytest.mark.parametrize("options", RACES, ids=str)
@@ -233,7 +236,7 @@ def test_the_step_axis_turns_logarithmic_when_runs_are_far_apart(options, logari
 @pytest.mark.parametrize("pane", ["loss", "valley"])
 def test_a_pinned_run_is_grey_and_whole(pane):
     frame = frame_of(0, basis=["raw"], alpha="1/L")
-    pinned = replace(frame_of(basis=["raw"]).followed, pinned=True)
+    pinned = frame_of(basis=["raw"]).followed._replace(pinned=True)
     room = Room(80, 16)
     canvas = painted(describe(pane, replace(frame, entries=(*frame.entries, pinned)), room), room).canvas
     dots = is_braille(canvas.codes)
@@ -309,7 +312,7 @@ def test_newtons_last_step_is_drawn_as_its_steepest():
 
 def test_valleys_of_one_kappa_are_drawn_in_one_shape():
     frame, scaled = (frame_of(kappa=25, method="gd", scale=scale) for scale in (1, 1000))
-    frame = replace(frame, entries=(*frame.entries, replace(scaled.followed, pinned=True)))
+    frame = replace(frame, entries=(*frame.entries, scaled.followed._replace(pinned=True)))
     room = Room(118, 16)
     first, second = (drawn_aspect(plot, room.shared(2)) for plot in describe("valley", frame, room))
     assert first == pytest.approx(second, rel=0.01)

@@ -55,7 +55,7 @@ def test_a_ridge_is_seen_to_change_the_answer():
 
 def test_a_pinned_run_s_curve_stays_where_it_ended():
     frame, line = frame_of(step=0), frame_of(degree=1, basis="orthonormal").followed
-    pinned = replace(line, label="straight", pinned=True)
+    pinned = line._replace(label="straight", pinned=True)
     plot = picture("fit", replace(frame, entries=(*frame.entries, pinned)))
     w = np.linalg.lstsq(*plain.fit_columns(degree=1))[0]
     assert plot.moving[0].y == approx(polynomial(w, plot.moving[0].x))

@@ -1,7 +1,5 @@
 """`condtui diagnose`: why descent is slow on a table, and what would fix it."""
 
-from dataclasses import replace
-
 import click
 
 from condtui.core.diagnosis.code.program import LIBRARIES
@@ -36,7 +34,7 @@ _REWORDED = {
 
 def _option(key: str) -> Option:
     metavar, help, group = _REWORDED.get(key, (OPTIONS[key].metavar, OPTIONS[key].help, _TABLE))
-    return replace(OPTIONS[key], metavar=metavar, help=help, group=group)
+    return OPTIONS[key]._replace(metavar=metavar, help=help, group=group)
 
 
 @click.command(cls=GroupedHelp, epilog=EXAMPLES)

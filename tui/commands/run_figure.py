@@ -21,7 +21,7 @@ _HELP = {
 FIGURE_OPTIONS = by_key(
     Option("figure", values.text, "", "FILE", "Write the view as a .svg, .pdf or .png figure.", _GROUP),
     *(
-        replace(DISPLAY_OPTIONS[key], group=_GROUP, help=_HELP.get(key, DISPLAY_OPTIONS[key].help))
+        DISPLAY_OPTIONS[key]._replace(group=_GROUP, help=_HELP.get(key, DISPLAY_OPTIONS[key].help))
         for key in ("view", "step", "follow", "column", "log_steps", "linear_steps")
     ),
 )
@@ -52,7 +52,7 @@ class FigureJob:
         if fit is None or not self.settings.takes("units"):
             raise InputError(f"column does not apply to the {self.settings.noun}, which has no units.")
         column = fit.design.names[fit.design.column(self.display.column)]
-        return replace(self, display=replace(self.display, column=column))
+        return replace(self, display=self.display._replace(column=column))
 
     def save(self, runs: Sequence[Run]) -> None:
         shown = self.display

@@ -4,7 +4,6 @@ import os
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from condtui.core.errors import InputError
@@ -31,7 +30,7 @@ def on_this_terminal(display: Display, instead: str) -> Display:
         raise InputError(
             f"This terminal cannot draw (TERM is {os.environ.get('TERM') or 'not set'}). Use {instead}."
         )
-    return replace(display, ascii=display.ascii or not unicode_terminal())
+    return display._replace(ascii=display.ascii or not unicode_terminal())
 
 
 def open_race(make_settings: Callable[[dict[str, object]], Settings], options: dict[str, object]) -> None:

@@ -128,6 +128,6 @@ def _switch(held: Pen | None, wanted: Pen) -> tuple[str, Pen]:
     if held is None or (held.attributes and held.attributes != wanted.attributes):
         parameters.append("0")
         held = Pen()
-    wanted = wanted._replace(foreground=wanted.foreground or held.foreground)
+    wanted = Pen(wanted.attributes, wanted.foreground or held.foreground, wanted.background)
     parameters += [new for old, new in zip(held, wanted, strict=True) if new and new != old]
     return f"\x1b[{';'.join(parameters)}m" if parameters else "", wanted

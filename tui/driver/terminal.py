@@ -1,7 +1,6 @@
 """The driver: Textual's own for Linux and macOS, with its output diffed and its signals made safe."""
 
 import asyncio
-import io
 import os
 import select
 import signal
@@ -34,25 +33,25 @@ _WIDTH_PROBE = "\x1b[H─"
 _RETRY_SECONDS, _GLANCE_SECONDS = 0.02, 0.003
 
 
-class _Output(io.StringIO):
-    """Standard output, unbuffered and in UTF-8, which a hang-up does not turn into an error."""
+def _write(text: str) -> None:
+    """To standard output, in UTF-8. A hang-up is no error.
 
-    def write(self, text: str) -> int:
-        data = text.encode(errors="replace")
-        with suppress(OSError):
-            while data:
-                select.select([], [1], [])  # another program may have left it non-blocking
-                with suppress(BlockingIOError):
-                    data = data[os.write(1, data) :]
-        return len(text)
+    Textual would draw on stderr, which may be going to a log, and from a thread, which waits for the GIL.
+    """
+    data = text.encode(errors="replace")
+    with suppress(OSError):
+        while data:
+            try:
+                data = data[os.write(1, data) :]
+            except BlockingIOError:  # another program has left it non-blocking
+                select.select([], [1], [])
 
 
 class DiffingDriver(LinuxDriver):
     def __init__(self, app: App[Any], *, ascii: bool, rate: float | None, **options: Any) -> None:
         self._handlers_found = {number: signal.getsignal(number) for number in _BORROWED}
         super().__init__(app, **options)
-        # Textual would draw on stderr, which may be going to a log.
-        self._file = _Output()  # type: ignore[assignment]
+        self._file = sys.__stdout__  # for Textual's writing thread, which stays idle
         self._screen = ShadowScreen(str.isascii if ascii else lambda _: True)
         self._window, self._pace = Window(), Pace(rate, environment.over_ssh())
         self._always_paced = rate is not None or environment.in_multiplexer()
@@ -77,9 +76,9 @@ class DiffingDriver(LinuxDriver):
             self._synchronized = True
         elif data.startswith("\x1b[>") and data.endswith("u"):
             # Under the kitty keyboard protocol Shift alone is a key, and Ctrl+C depends on the layout.
-            super().write("\x1b[>0u")
+            _write("\x1b[>0u")
         else:
-            super().write(data)
+            _write(data)
 
     def flush(self) -> None:
         """Send as much of what differs as the link has room for, and come back for the rest."""
@@ -119,7 +118,7 @@ class DiffingDriver(LinuxDriver):
         if self._window.sent(size):
             escapes += QUERY
             self._expecting = True
-        super().write(escapes)
+        _write(escapes)
 
     def _take_answers(self) -> None:
         while self._answers:
@@ -213,7 +212,7 @@ class DiffingDriver(LinuxDriver):
         self._loop.add_signal_handler(signal.SIGCONT, self._continued)
         self._window, self._drawing = Window(), True
         self._send(_WIDTH_PROBE if self._probing else "\x1b[H")
-        super().write("\r  ")
+        _write("\r  ")
         self._resized(*self._get_terminal_size())
 
     def disable_input(self) -> None:
@@ -225,7 +224,7 @@ class DiffingDriver(LinuxDriver):
         if (
             was_drawing
         ):  # Textual calls this twice, and the second time would discard typing meant for the shell
-            super().write("\x1b[0m")
+            _write("\x1b[0m")
             super().disable_input()
 
     def close(self) -> None:

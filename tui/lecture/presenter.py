@@ -78,7 +78,7 @@ class Presenter:
     def back(self) -> None:
         if self._trail:
             self.index, self._beat, self.own_view, moment = self._trail.pop()
-            self.session.restore(replace(moment, display=self._in_this_room(moment.display)))
+            self.session.restore(moment._replace(display=self._in_this_room(moment.display)))
             self._guard_answers()
         elif self._beat:
             self._go(self.index, self._beat - 1)
@@ -88,13 +88,13 @@ class Presenter:
     def _in_this_room(self, display: Display) -> Display:
         """The theme and the terminal's limits outlast any scene."""
         now = self.session.display
-        return replace(display, theme=now.theme, ascii=now.ascii, fps=now.fps)
+        return display._replace(theme=now.theme, ascii=now.ascii, fps=now.fps)
 
     def _go(self, index: int, beat: int) -> None:
         self.index, self._beat, self.own_view = index, beat, False
         scene = self.scene
         display = self._in_this_room(Display()).with_options(scene.settings, **scene.display)
-        display = replace(display, ascii=display.ascii or self.session.display.ascii)
+        display = display._replace(ascii=display.ascii or self.session.display.ascii)
         self.session.restore(Moment(scene.settings, display, variations=scene.variations))
         self._act()
 
@@ -116,7 +116,7 @@ class Presenter:
         if not self.scene.labels or frame.settings != self.scene.settings:
             return frame
         names = dict(zip(frame.racing, map(plain, self.scene.labels), strict=True))
-        entries = {entry: replace(entry, label=names.get(entry, entry.label)) for entry in frame.entries}
+        entries = {entry: entry._replace(label=names.get(entry, entry.label)) for entry in frame.entries}
         return replace(frame, entries=tuple(entries.values()), followed=entries[frame.followed])
 
     def slide(self, frame: Frame | None, with_notes: bool = False) -> Slide:

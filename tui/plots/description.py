@@ -69,8 +69,7 @@ class Room(NamedTuple):
         return Room((self.width + 1) // across - 1, self.height // ceil(count / across))
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     low: float  # the ends are values, on every scale
     high: float
     label: str = ""  # "log scale" is added for you
@@ -132,8 +131,7 @@ class Points:
     symbol: str = ""  # one character, or nothing for small dots
 
 
-@dataclass(frozen=True)
-class Guide:
+class Guide(NamedTuple):
     """A dashed line right across the plot, at this value of x or y."""
 
     axis: Literal["x", "y"]
@@ -142,8 +140,7 @@ class Guide:
     colour: Colour = Role.MUTED
 
 
-@dataclass(frozen=True)
-class Marker:
+class Marker(NamedTuple):
     """A symbol at a point, and a label in the nearest free space. Either may be empty."""
 
     x: float
@@ -157,8 +154,7 @@ class Marker:
 Mark = Shading | Curve | Trail | Points | Guide | Marker
 
 
-@dataclass(frozen=True)
-class Plot:
+class Plot(NamedTuple):
     title: tuple[Span, ...]
     x: Axis
     y: Axis
@@ -180,8 +176,7 @@ class Meter(NamedTuple):
     colour: Colour
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     """A small table. Where it is too wide, the `optional` columns go, in their order."""
 
     title: tuple[Span, ...]
@@ -193,8 +188,7 @@ class Listing:
     caption: str = ""
 
 
-@dataclass(frozen=True)
-class Message:
+class Message(NamedTuple):
     """In place of a picture that cannot be drawn."""
 
     title: tuple[Span, ...]

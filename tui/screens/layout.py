@@ -52,6 +52,8 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self._home: Widget | None = None
         self._alpha_called = self._tabs_called = False
         self._arranging = asyncio.Lock()
+        self._painted = False
+        self.takes_keys = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
@@ -69,6 +71,14 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self.controls.fold_for(self.app.size.height)
         await self.update_layout()
         self.run_worker(self.clock.run(self.app))
+        self.call_after_refresh(self._add_controls)
+
+    async def _add_controls(self) -> None:
+        """The pictures do not wait for them, nor for the footer."""
+        self._painted = True
+        await self.update_layout()
+        await self.query_one(KeyBar).fill()
+        self.takes_keys.set()
 
     # What a subclass may change
 
@@ -162,7 +172,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     async def _show_controls(self) -> None:
         session, controls = self.session, self.controls
-        if controls.display:
+        if controls.display and self._painted:
             sweeping = "sweep" in self.stage.panes
             shown = {
                 name: controls_in(name, session, self._facts, sweeping) for name in controls.open_sections

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from condtui.core import limits
 from condtui.core.errors import InputError, suggestion
@@ -33,8 +33,7 @@ DISPLAY_OPTIONS = by_key(
 # fmt: on
 
 
-@dataclass(frozen=True)
-class Display:
+class Display(NamedTuple):
     play: bool = False
     view: str = "loss"
     step: int = 0
@@ -58,7 +57,7 @@ class Display:
         parsed = {
             key: DISPLAY_OPTIONS[key].parse(value) for key, value in options.items() if value is not None
         }
-        display = replace(self, **parsed)
+        display = self._replace(**parsed)
         if display.view not in (views := views_for(settings)):
             raise InputError(
                 f"view {display.view} does not apply to this {settings.noun}. Choose from {', '.join(views)}."

@@ -3,7 +3,6 @@
 import os
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
@@ -25,7 +24,7 @@ def command_line(session: Session, rows: Arrangement) -> str:
         view = max(views, key=lambda name: (name in panes, len(panes & set(panes_in(VIEWS[name].compact)))))
     first = session.race is None or session.followed is session.race.racing[0]
     follow = "" if first else display.follow
-    display = replace(display, step=session.playhead.step, follow=follow, view=view)
+    display = display._replace(step=session.playhead.step, follow=follow, view=view)
     return " ".join(map(_quoted, ["condtui", *settings.words(), *display.words("play", "ascii")]))
 
 

@@ -1,6 +1,6 @@
 """The runs on screen, pinned ones included, and the work that gets them ready. All of it may be slow."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from time import perf_counter
 
 from condtui.core.errors import InputError
@@ -41,7 +41,7 @@ class Race:
             for entry in entries:
                 own = label if label and len(entries) == 1 else f"{label or 'pinned'} {entry.label}"
                 if entry.run not in self.runs:
-                    pinned[entry.run] = replace(entry, label=own, pinned=True)
+                    pinned[entry.run] = entry._replace(label=own, pinned=True)
         self.entries: tuple[Entry, ...] = (*self.racing, *pinned.values())
         self.views = views_for(settings, self.runs)
         self.remarks, self.units = remarks(settings), units_of(settings)

@@ -1,8 +1,9 @@
 """Which controls there are for the present settings. All but κ, α and β follow from their declarations."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil, inf, log10
+from typing import NamedTuple
 
 from condtui.core.options import Option, round_values
 from condtui.core.settings import OPTIONS, Settings
@@ -18,8 +19,7 @@ _BETAS = sorted((*(k / 10 for k in range(10)), 0.85, 0.95, 0.98, 0.99, 0.995, 0.
 _FACTORS = round_values(-6, 6)
 
 
-@dataclass(frozen=True)
-class RunFacts:
+class RunFacts(NamedTuple):
     """What the controls need to know of the runs, copied so that they can move while those are at work."""
 
     kappa: float = 1.0  # the largest, leaving out a custom basis

@@ -7,7 +7,7 @@ the background, a slice at a time, and they are read only between slices: they a
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from time import perf_counter, sleep
 from typing import NamedTuple
@@ -36,8 +36,7 @@ _BLUR = 10  # steps a second that the eye can follow
 Variations = tuple[tuple[str | None, Mapping[str, object]], ...]
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(NamedTuple):
     """Everything needed to come back to a moment."""
 
     settings: Settings
@@ -79,7 +78,7 @@ class Session:
 
     def moment(self) -> Moment:
         head = self.playhead
-        display = replace(self.display, step=head.goal, play=head.playing, speed=head.speed)
+        display = self.display._replace(step=head.goal, play=head.playing, speed=head.speed)
         return Moment(self.settings, display, self.pins, self._variations)
 
     def restore(self, moment: Moment) -> None:
@@ -97,14 +96,14 @@ class Session:
         self.varied = tuple(varied)
         self._order = Order(settings, self.pins, self.varied)
         if self.display.view not in views_for(settings):
-            self.display = replace(self.display, view="loss")
+            self.display = self.display._replace(view="loss")
 
     def change(self, **options: object) -> None:
         """Take option values as a control gives them, along with `follow` and `column`."""
         shown = {key: options.pop(key, None) for key in ("follow", "column")}
         if "problem" in options:
             self.adopt(self._by_problem[str(options["problem"])])
-            self.display = replace(self.display, follow="", column="")
+            self.display = self.display._replace(follow="", column="")
         elif options:
             self.adopt(self.settings.change(**options))
         self.show(**shown)
@@ -132,7 +131,7 @@ class Session:
 
     def follow(self, entry: Entry) -> None:
         if self.race and entry in self.race.racing:
-            self.display = replace(self.display, follow=follow_text(self.race.racing, entry))
+            self.display = self.display._replace(follow=follow_text(self.race.racing, entry))
 
     def follow_next(self, way: int = 1) -> None:
         if self.race and self.followed:
@@ -220,7 +219,7 @@ class Session:
             head.catch_up(race.known, race.ended, logarithmic)
             if self.display.view not in race.views:
                 self._notices.append((f"The {self.display.view} view does not apply to these runs.", True))
-                self.display = replace(self.display, view="loss")
+                self.display = self.display._replace(view="loss")
         self.frame = Frame(
             race.order.settings,
             entries,

@@ -1,7 +1,6 @@
 """The curvature along the way: L beside the most that the step size can bear, and κ where it is known."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -48,12 +47,12 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     plots = [_plot(frame, entries, "Steepest curvature", *steepest, {e: c.L for e, c in now.items()})]
     guide = next((mark for mark in steepest[1] if isinstance(mark, Guide)), None)
     if guide and not (narrow or frame.hide_answers):
-        plots[0] = replace(plots[0], caption=f"Dashed: {guide.label}, the edge of stability.")
+        plots[0] = plots[0]._replace(caption=f"Dashed: {guide.label}, the edge of stability.")
     if kappa[1]:
         kappas = {entry: found.kappa for entry, found in now.items() if found.kappa}
         plots.append(_plot(frame, entries, "Condition number", *kappa, kappas))
         if not narrow and any(np.isnan(curve.y).any() for curve in kappa[1] if isinstance(curve, Curve)):
-            plots[1] = replace(plots[1], caption="Gaps: no bowl, so no κ.")
+            plots[1] = plots[1]._replace(caption="Gaps: no bowl, so no κ.")
     if frame.hide_answers or followed not in now:
         return tuple(plots)
     if narrow and len(plots) == 1 and len(entries) > 1:  # it is their only legend, so it must stay
@@ -83,7 +82,7 @@ def _plot(
         Marker(frame.step_of(entry), value, entry.ink, symbol_of(entry.ink)) for entry, value in now.items()
     )
     if frame.veiled:
-        y = replace(y, ticks=())
+        y = y._replace(ticks=())
     return Plot(title_of(title), step_axis(frame), y, still, heads, frame.step, legend=legend_of(entries))
 
 
@@ -95,8 +94,8 @@ def _in_words(curvature: Curvature) -> tuple[str, str]:
 def _with_reading(plot: Plot, text: str, entry: Entry, narrow: bool) -> Plot:
     """A narrow plot has no corner to spare, so the reading takes the legend's place."""
     if narrow:
-        return replace(plot, legend=(Span(text, entry.ink),))
-    return replace(plot, corner=(Span(f"{symbol_of(entry.ink)} {text}", entry.ink),))
+        return plot._replace(legend=(Span(text, entry.ink),))
+    return plot._replace(corner=(Span(f"{symbol_of(entry.ink)} {text}", entry.ink),))
 
 
 @lru_cache(maxsize=2)

@@ -1,6 +1,5 @@
 """A classifier's fit: the rows by class, and where each run now draws the line between them."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -50,7 +49,7 @@ def describe(frame: Frame, fit: Fit, room: Room) -> Plot:
     if frame.hide_answers:
         return plot
     caption = plot.caption if frame.followed.run.objective.has_minimum else _SEPARABLE
-    return replace(plot, corner=_score(frame, fit), caption=caption)
+    return plot._replace(corner=_score(frame, fit), caption=caption)
 
 
 def _chances_now(frame: Frame, entry: Entry, rows: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from condtui.core.optimizers import METHODS
 from condtui.core.runs import END, Run, Status, labels, race
@@ -24,8 +24,7 @@ _BASIS_COLOURS = {
 _LOG_RATIO = 1000
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """A run as the screen knows it."""
 
     run: Run

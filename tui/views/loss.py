@@ -1,6 +1,5 @@
 """The loss curves. They are described whole, and playing uncovers them."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -23,9 +22,9 @@ def draw(frame: Frame, room: Room) -> tuple[Plot]:
     extents = tuple(extent(entry.run) for entry in frame.entries)
     span, still = _chart(frame.entries, extents, frame.followed, frame.hide_answers, frame.veiled, room.width)
     if frame.hide_answers:  # room for what is to come would give it away
-        span = replace(span, high=min(span.high, max(_peak_so_far(frame, entry) for entry in frame.entries)))
+        span = span._replace(high=min(span.high, max(_peak_so_far(frame, entry) for entry in frame.entries)))
     below = (span.low / span.high) ** (0.7 / room.height) if room.height >= _NAMES_BELOW_FROM else 1
-    y = replace(span, low=span.low * below)
+    y = span._replace(low=span.low * below)
     x, measure = step_axis(frame), frame.followed.run.measure
     title = measure if len(f"{measure} · {y.label}, log scale") - 2 <= room.width else measure.split()[0]
     under_way = frame.step > 0  # before that, all the names would crowd one point

@@ -58,8 +58,8 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         return (plot,)
     now = errors.get(followed, np.nan)
     if np.isfinite(now):
-        heads[0] = replace(heads[0], label=number(now, 3))
-    return (replace(plot, moving=(*_lowest(followed, frame.step, now), *heads, *named)),)
+        heads[0] = heads[0]._replace(label=number(now, 3))
+    return (plot._replace(moving=(*_lowest(followed, frame.step, now), *heads, *named)),)
 
 
 @lru_cache(maxsize=2)

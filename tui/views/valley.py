@@ -1,6 +1,5 @@
 """The valleys: each surface in the race as a shaded landscape, with the runs that go down it."""
 
-from dataclasses import replace
 from functools import lru_cache, partial
 from math import floor, isclose, log10, sqrt
 
@@ -212,7 +211,7 @@ class Valley:
         known = curvature and curvature.kappa and not self._hidden
         here = "" if self._curvature or self._room.width < _NAMED_FROM else " here"
         corner = (Span(f"κ {curvature.kappa_text}{here}", Role.STRONG),) if curvature and known else ()
-        return replace(plot, corner=corner, moving=tuple(moving), step=step)
+        return plot._replace(corner=corner, moving=tuple(moving), step=step)
 
     def _backdrop(self, zoom: float) -> tuple[Viewport, dict[Entry, Trail], Plot]:
         window, plane = self._window.zoomed(zoom), self._plane

@@ -2,7 +2,6 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from math import inf, sqrt
 from typing import NamedTuple, TypeVar
 
@@ -20,8 +19,7 @@ _ALL_DRAWN, _MOST_CORNERS = 30, 300  # so few steps can be counted, and none may
 _OVERSHOOT, _HIDDEN_MARGIN = 2.2, 1.3
 
 
-@dataclass(frozen=True)
-class Viewport:
+class Viewport(NamedTuple):
     """From a plane's coordinates to cells. A cell's size is negative along an axis that is mirrored."""
 
     room: Room
@@ -38,7 +36,7 @@ class Viewport:
         return abs(2 * self.cell_width / self.cell_height)
 
     def zoomed(self, times: float) -> "Viewport":
-        return replace(self, cell_width=self.cell_width / times, cell_height=self.cell_height / times)
+        return self._replace(cell_width=self.cell_width / times, cell_height=self.cell_height / times)
 
     def mirrored(self, x: Place, y: Place) -> tuple[Place, Place]:
         """From the plane's coordinates to the plot's, and back."""

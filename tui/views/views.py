@@ -1,8 +1,8 @@
 """The views, and which panes each shows with little room and with more."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 from condtui.core.objectives.fit import Fit
 from condtui.core.objectives.objective import Objective
@@ -38,8 +38,7 @@ _NEEDS: dict[str, Callable[[Objective], object]] = {
 Arrangement = tuple[tuple[int, tuple[str, ...]], ...]
 
 
-@dataclass(frozen=True)
-class View:
+class View(NamedTuple):
     about: str
     compact: Arrangement
     roomy: Arrangement = ()

@@ -86,7 +86,7 @@ class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
         """Where the focus goes: among the main controls to κ or what stands for it, else α, else β."""
         if section == "main":
             sliders = (each for each in self._groups["main"].children if isinstance(each, Slider))
-            return min(sliders, key=lambda slider: slider.id == "beta")
+            return min(sliders, key=lambda slider: slider.id == "beta", default=None)
         return next((widget for widget in self._groups[section].query("*") if widget.can_focus), None)
 
     def action_move(self, way: int) -> None:

@@ -27,10 +27,7 @@ class KeyBar(Container):
 
     BLANK = True
 
-    def on_mount(self) -> None:
-        self.call_after_refresh(self._fill)
-
-    async def _fill(self) -> None:
+    async def fill(self) -> None:
         # Unlike `mount`, this does not raise if the user has quit in the meantime.
         await self.mount_all([SteadyFooter(show_command_palette=False)])
         if self.is_attached:
