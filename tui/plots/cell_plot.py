@@ -65,8 +65,8 @@ class CellPlot:
             label._replace(rows=tuple(row for row in label.rows if not row or label.y + row not in lines))
             for label in guides
         ]
-        strokes = [stroke for mark in curves if mark not in whole for stroke in self._strokes(canvas, mark)]
-        self._growing = dots.Layer(canvas, strokes) if strokes else None
+        growing = [mark for mark in curves if mark not in whole]
+        self._growing = dots.Layer(canvas, self._dots_of(canvas, growing)) if growing else None
         # Still labels keep clear of where the curves will go, so that they need not dodge them later.
         self._reserved = np.zeros_like(canvas.taken)
         if self._growing:
@@ -84,12 +84,12 @@ class CellPlot:
         if self._growing:
             self._growing.draw(canvas, step)
         curves = [mark for mark in moving if isinstance(mark, Curve)]
-        strokes = self._draw_curves(canvas, [curve for curve in curves if not curve.bold])
+        latest = self._draw_curves(canvas, [curve for curve in curves if not curve.bold])
         scatters = [self._scatter(canvas, mark) for mark in moving if isinstance(mark, Points)]
-        for stroke, symbol in (*scatters, *self._scatters):
-            dots.stamp(canvas, stroke)
+        for points, symbol in (*scatters, *self._scatters):
+            dots.stamp(canvas, points)
             if symbol:
-                canvas.codes[stroke.y >> 2, stroke.x >> 1] = encode(symbol, canvas.look.ascii_only)[0]
+                canvas.codes[points.y >> 2, points.x >> 1] = encode(symbol, canvas.look.ascii_only)[0]
         self._draw_curves(canvas, [curve for curve in curves if curve.bold])
         markers = [mark for mark in moving if isinstance(mark, Marker)]
         for curve in (mark for mark in marks if isinstance(mark, Curve)):
@@ -105,7 +105,7 @@ class CellPlot:
                 for x, y, colour in balls:
                     canvas.front[y, x], canvas.back[y, x] = GROUND, colour
             elif len(balls) <= (1 if canvas.look.depth == "none" else _MOST_BALLS):
-                self._draw_balls(canvas, self._ground, balls, strokes)
+                self._draw_balls(canvas, self._ground, balls, latest)
         labels = *self._labels, *self._labels_at(named, still=False), *self._guides
         place(canvas, labels, self._reserved, self._ground)
 
@@ -185,7 +185,7 @@ class CellPlot:
         still.put(start, self.height, name, ink(Role.MUTED))
         if not curves:
             return
-        layer = dots.Layer(canvas, [stroke for curve in curves for stroke in self._strokes(canvas, curve)])
+        layer = dots.Layer(canvas, self._dots_of(canvas, curves))
         if still.look.ascii_only:
             layer.draw(canvas)
             return
@@ -196,13 +196,15 @@ class CellPlot:
             np.copyto(inked.front, np.roll(inked.front, shift, axis), where=inked.front == GROUND)
         np.copyto(canvas.front, inked.front, where=canvas.taken > 0)
 
-    def _draw_curves(self, canvas: Canvas, curves: Sequence[Curve]) -> list[dots.Stroke]:
-        strokes = [stroke for curve in curves for stroke in self._strokes(canvas, curve)]
-        if len(strokes) == 1:
-            dots.stamp(canvas, strokes[0])
-        elif strokes:
-            dots.Layer(canvas, strokes).draw(canvas)
-        return strokes
+    def _draw_curves(self, canvas: Canvas, curves: Sequence[Curve]) -> dots.Dots | None:
+        if not curves:
+            return None
+        drawn = self._dots_of(canvas, curves)
+        if len(curves) == 1:
+            dots.stamp(canvas, drawn)
+        else:
+            dots.Layer(canvas, drawn).draw(canvas)
+        return drawn
 
     def _draw_guide(self, canvas: Canvas, guide: Guide) -> Label:
         level = guide.axis == "y"
@@ -227,45 +229,37 @@ class CellPlot:
         return Label(*cell, guide.label, ink(guide.colour), tuple(range(self.height)), 1)
 
     def _draw_balls(
-        self,
-        canvas: Canvas,
-        ground: Codes,
-        balls: Sequence[tuple[int, int, int]],
-        steps: Sequence[dots.Stroke],
+        self, canvas: Canvas, ground: Codes, balls: Sequence[tuple[int, int, int]], step: dots.Dots | None
     ) -> None:
+        # A sliver of the rim would part the ball from its latest step.
+        crossed = set(zip((step.y >> 2).tolist(), (step.x >> 1).tolist(), strict=True)) if step else ()
         for (across, down, block, reverse), (x, y, colour) in product(_BALL, balls):
             cell = y + down, x + across
-            inside = 0 <= cell[0] < self.height and 0 <= cell[1] < self.width
-            # A sliver of the rim would part the ball from its latest step.
-            if inside and not (
-                down and any(((it.y >> 2 == cell[0]) & (it.x >> 1 == cell[1])).any() for it in steps)
-            ):
+            if 0 <= cell[0] < self.height and 0 <= cell[1] < self.width and not (down and cell in crossed):
                 inks = (ground[cell], colour) if reverse else (colour, ground[cell])
                 canvas.planes[:, *cell] = ord(block), *inks, 1
 
-    def _strokes(self, canvas: Canvas, mark: Curve | Trail) -> list[dots.Stroke]:
-        (x, y), colour = self._dots(mark.x, mark.y), ink(mark.colour)
-        if isinstance(mark, Trail):
-            noise = mark.steps >= (np.inf if mark.cloud_from is None else mark.cloud_from)
-            way = slice(len(x) - noise.sum() + 1)
-            strokes = [dots.line(canvas, x[way], y[way], colour, mark.steps[way])]
-            return (
-                [*strokes, dots.scatter(canvas, x[noise], y[noise], colour, mark.steps[noise])]
-                if noise.any()
-                else strokes
-            )
-        stroke = dots.line(canvas, x, y, colour, mark.steps, self._letter(mark.colour) if self.left else "")
-        if mark.dashed and stroke.x.size:
-            kept = (stroke.x if np.ptp(stroke.x) >= np.ptp(stroke.y) / 4 else stroke.y) & 2 == 0
-            stroke = dots.Stroke(
-                stroke.x[kept], stroke.y[kept], stroke.steps[kept], stroke.letters[kept], colour
-            )
-        return [dots.thickened(canvas, stroke) if mark.bold and not canvas.look.ascii_only else stroke]
+    def _dots_of(self, canvas: Canvas, marks: Sequence[Curve | Trail]) -> dots.Dots:
+        lines, clouds = [], []
+        for owner, mark in enumerate(marks):
+            x, y, colour = mark.x, mark.y, ink(mark.colour)
+            if isinstance(mark, Curve):
+                letter = self._letter(mark.colour) if self.left else ""
+                lines.append(dots.Polyline(x, y, colour, mark.steps, letter, mark.dashed, mark.bold))
+                continue
+            noisy = len(x) if mark.cloud_from is None else int(mark.steps.searchsorted(mark.cloud_from))
+            way, noise = slice(noisy + 1), slice(noisy, None)
+            lines.append(dots.Polyline(x[way], y[way], colour, mark.steps[way]))
+            if noisy < len(x):
+                clouds.append(
+                    dots.scatter(canvas, *self._dots(x[noise], y[noise]), colour, mark.steps[noise], owner)
+                )
+        return dots.Dots.join([dots.lines(canvas, lines, self._dots), *clouds])
 
     def _letter(self, colour: Colour) -> str:
         return chr(encode(symbol_of(colour), True)[0]) if isinstance(colour, int) else "."
 
-    def _scatter(self, canvas: Canvas, points: Points) -> tuple[dots.Stroke, str]:
+    def _scatter(self, canvas: Canvas, points: Points) -> tuple[dots.Dots, str]:
         return dots.scatter(canvas, *self._dots(points.x, points.y), ink(points.colour)), points.symbol
 
     def _markers_on(self, curve: Curve, step: float) -> list[Marker]:

@@ -1,27 +1,44 @@
 """Braille dots, two across and four down in each cell, for what grows or moves from frame to frame."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from condtui.core.arrays import Floats, Ints
-from condtui.tui.plots.canvas import Canvas
+from condtui.core.arrays import Bools, Floats, Ints
+from condtui.tui.plots.canvas import BLANK, Canvas
 
 BRAILLE = 0x2800
-_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]])
+_BITS = np.array([[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]], np.uint32)
 _SLOPES = np.array([ord(char) for char in "|/-\\|"])
-_FEW = 64  # points, which are drawn sooner than they are thinned
 
 
-class Stroke(NamedTuple):
-    """Dots of one ink, from the top left."""
+class Polyline(NamedTuple):
+    x: Floats
+    y: Floats
+    ink: int
+    steps: Floats | None = None  # at which its points are reached
+    letter: str = ""  # that it is drawn with in ASCII; with none, slashes follow it
+    dashed: bool = False
+    thick: bool = False
+
+
+class Dots(NamedTuple):
+    """From the top left."""
 
     x: Ints
     y: Ints
     steps: Floats  # at which each appears
     letters: Ints  # that stand for them in ASCII
-    ink: int
+    inks: Ints
+    owners: Ints  # the lines that they belong to
+
+    @classmethod
+    def join(cls, parts: "Sequence[Dots]") -> "Dots":
+        return parts[0] if len(parts) == 1 else cls._make(map(np.concatenate, zip(*parts, strict=True)))
+
+    def take(self, which: Ints | Bools) -> "Dots":
+        return Dots._make(column[which] for column in self)
 
 
 def clipped(x: Floats, y: Floats, width: float, height: float) -> tuple[Floats, Floats, Floats, Ints]:
@@ -41,68 +58,88 @@ def clipped(x: Floats, y: Floats, width: float, height: float) -> tuple[Floats, 
     return ends[:, 0], ends[:, 1], shares, kept
 
 
-def line(
-    canvas: Canvas, x: Floats, y: Floats, ink: int, steps: Floats | None = None, letter: str = ""
-) -> Stroke:
-    """A polyline. In ASCII it is drawn with the letter, or else with slashes that follow it."""
-    if len(x) > _FEW:  # of a stay on one dot, only the arrival and the departure matter
-        moves = (np.diff(np.floor(x)) != 0) | (np.diff(np.floor(y)) != 0)
-        needed = np.concatenate([[True], moves[:-1] | moves[1:], [True]])
-        x, y, steps = x[needed], y[needed], None if steps is None else steps[needed]
+def lines(
+    canvas: Canvas, polylines: Sequence[Polyline], place: Callable[[Floats, Floats], tuple[Floats, Floats]]
+) -> Dots:
+    """All in one pass, since a numpy call costs far more than a point. `place` turns values into dots."""
+    ends = np.cumsum([len(line.x) + 1 for line in polylines])
+    points = np.full((3, ends[-1]), np.nan)  # a NaN parts each from the next
+    for line, end in zip(polylines, ends.tolist(), strict=True):
+        own = points[:, end - 1 - len(line.x) : end - 1]
+        own[0], own[1], own[2] = line.x, line.y, 0 if line.steps is None else line.steps
+    points[:2] = place(points[0], points[1])
+    # Of a stay on one dot, only the arrival and the departure matter.
+    whole = np.floor(points[:2])
+    moves = (whole[:, 1:] != whole[:, :-1]).any(axis=0)
+    needed = np.flatnonzero(np.concatenate([[True], moves[:-1] | moves[1:], [False]])[: ends[-1]])
+    x, y, steps = points[:, needed]
     xs, ys, shares, kept = clipped(x, y, 2 * canvas.width, 4 * canvas.height)
     across, down = xs[1] - xs[0], ys[1] - ys[0]
     counts = np.maximum(np.abs(across), np.abs(down)).astype(np.int64) + 2
-    owner = np.repeat(np.arange(len(kept)), counts)
-    along = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner]) / (counts - 1)[owner]
-    columns, rows = xs[0, owner] + along * across[owner], ys[0, owner] + along * down[owner]
-    when, letters = np.zeros(len(owner)), np.full(len(owner), ord(letter or " "))
-    if steps is not None and owner.size:
-        share = shares[0, owner] + along * (shares[1] - shares[0])[owner]
-        when = np.interp(kept[owner] + np.maximum(share, 1e-3), np.arange(len(steps)), steps)
-    if canvas.look.ascii_only and not letter:
-        letters = _SLOPES[np.digitize(down / (across + 1e-9), [-30, -0.5, 0.5, 30])][owner]
-    return Stroke(columns.astype(np.int64), rows.astype(np.int64), when, letters, ink)
+    segment = np.repeat(np.arange(len(kept)), counts)
+    along = (np.arange(len(segment)) - (counts.cumsum() - counts)[segment]) / (counts - 1)[segment]
+    columns, rows = xs[0, segment] + along * across[segment], ys[0, segment] + along * down[segment]
+    when, owners = np.zeros(len(segment)), ends.searchsorted(needed[kept], "right")[segment]
+    if any(line.steps is not None for line in polylines):
+        share = np.maximum(shares[0, segment] + along * (shares[1] - shares[0])[segment], 1e-3)
+        when = steps[kept][segment] + share * (steps[kept + 1] - steps[kept])[segment]
+    letters, inks = np.array([(ord(line.letter or " "), line.ink) for line in polylines])[owners].T
+    if canvas.look.ascii_only:
+        slopes = _SLOPES[np.digitize(down / (across + 1e-9), [-30, -0.5, 0.5, 30])]
+        letters = np.where(letters == BLANK, slopes[segment], letters)
+    dots = Dots(columns.astype(np.int64), rows.astype(np.int64), when, letters, inks, owners)
+    for owner in (index for index, line in enumerate(polylines) if line.dashed):
+        dots = _dashed(dots, dots.owners == owner)
+    if any(thick := [line.thick and not canvas.look.ascii_only for line in polylines]):
+        dots = _thickened(canvas, dots, np.array(thick)[dots.owners])
+    return dots
 
 
-def thickened(canvas: Canvas, stroke: Stroke) -> Stroke:
+def _dashed(dots: Dots, these: Bools) -> Dots:
+    if not these.any():
+        return dots
+    along = dots.x if np.ptp(dots.x[these]) >= np.ptp(dots.y[these]) / 4 else dots.y
+    return dots.take(~these | (along & 2 == 0))
+
+
+def _thickened(canvas: Canvas, dots: Dots, these: Bools) -> Dots:
     """Two dots wide."""
-    x = np.clip(stroke.x[:, None] + (0, 1, 0), 0, 2 * canvas.width - 1).ravel()
-    y = np.clip(stroke.y[:, None] + (0, 0, 1), 0, 4 * canvas.height - 1).ravel()
-    return Stroke(x, y, stroke.steps.repeat(3), stroke.letters.repeat(3), stroke.ink)
+    core = dots.take(these)
+    beside = core._replace(x=np.minimum(core.x + 1, 2 * canvas.width - 1))
+    return Dots.join([dots, beside, core._replace(y=np.minimum(core.y + 1, 4 * canvas.height - 1))])
 
 
-def scatter(canvas: Canvas, x: Floats, y: Floats, ink: int, steps: Floats | None = None) -> Stroke:
+def scatter(
+    canvas: Canvas, x: Floats, y: Floats, ink: int, steps: Floats | None = None, owner: int = 0
+) -> Dots:
     shown = (x >= 0) & (x < 2 * canvas.width) & (y >= 0) & (y < 4 * canvas.height)
     when = np.zeros(shown.sum()) if steps is None else steps[shown]
-    return Stroke(
-        x[shown].astype(np.int64), y[shown].astype(np.int64), when, np.full(len(when), ord(".")), ink
-    )
+    alike = np.tile([[ord(".")], [ink], [owner]], len(when))
+    return Dots(x[shown].astype(np.int64), y[shown].astype(np.int64), when, *alike)
 
 
 class Layer:
-    """Strokes in the order of their steps, so that showing them up to any step costs the same.
+    """Dots in the order of their steps, so that showing them up to any step costs the same.
 
-    Strokes that lie on each other take turns at colouring their cells, so each is seen to be there.
+    Lines that lie on each other take turns at colouring their cells, so each is seen to be there.
     """
 
-    def __init__(self, canvas: Canvas, strokes: Sequence[Stroke]) -> None:
-        x, y, steps, letters = (np.concatenate(column) for column in list(zip(*strokes, strict=True))[:4])
-        owners = np.repeat(np.arange(len(strokes)), [len(stroke.x) for stroke in strokes])
-        # Each stroke's first visit to a dot is enough.
-        keys = (y * 2 * canvas.width + x) * len(strokes) + owners
-        order = np.lexsort((steps, keys))
-        order = order[np.diff(keys[order], prepend=-1) > 0]
-        order = order[np.argsort(steps[order], kind="stable")]
-        x, y, owners = x[order], y[order], owners[order]
-        self._steps, self._letters = steps[order], letters[order]
+    def __init__(self, canvas: Canvas, dots: Dots) -> None:
+        lines = int(dots.owners.max(initial=0)) + 1
+        if dots.steps.any():  # each line's first visit to a dot is enough
+            order = np.argsort(dots.steps, kind="stable")
+            visits = ((dots.y * 2 * canvas.width + dots.x) * lines + dots.owners)[order]
+            dots = dots.take(order[np.sort(np.unique(visits, return_index=True)[1])])
+        x, y, self._steps, self._letters, self._inks, owners = dots
         self.cells = y >> 2, x >> 1
-        self._bits = _BITS[y & 3, x & 1].astype(np.uint32)
-        self._inks = np.array([stroke.ink for stroke in strokes])[owners]
-        present = np.zeros((len(strokes), canvas.height, canvas.width), np.int8)
-        present[owners, *self.cells] = 1
-        ranks = present.cumsum(axis=0)
-        turn = ((x >> 2) + (y >> 3) * (np.ptp(x) < 4 if len(x) else 0)) % ranks[-1][self.cells]
-        self._in_turn = np.flatnonzero(ranks[owners, *self.cells] == turn + 1) if len(strokes) > 1 else x[:0]
+        self._bits = _BITS[y & 3, x & 1]
+        self._in_turn = x[:0]
+        if lines > 1:
+            present = np.zeros((lines, canvas.height, canvas.width), np.int16)
+            present[owners, *self.cells] = 1
+            ranks = present.cumsum(axis=0, dtype=np.int16)
+            turn = ((x >> 2) + (y >> 3) * (np.ptp(x) < 4)) % ranks[-1][self.cells]
+            self._in_turn = np.flatnonzero(ranks[owners, *self.cells] == turn + 1)
 
     def count(self, step: float) -> int:
         """How many dots have appeared by this step."""
@@ -128,12 +165,12 @@ class Layer:
                 canvas.codes[cells] = self._letters[dots]
 
 
-def stamp(canvas: Canvas, stroke: Stroke) -> None:
-    """Draw a stroke in place of what its cells held."""
-    cells = stroke.y >> 2, stroke.x >> 1
-    canvas.front[cells], canvas.taken[cells] = stroke.ink, 1
+def stamp(canvas: Canvas, dots: Dots) -> None:
+    """Draw them in place of what their cells held."""
+    cells = dots.y >> 2, dots.x >> 1
+    canvas.front[cells], canvas.taken[cells] = dots.inks, 1
     if canvas.look.ascii_only:
-        canvas.codes[cells] = stroke.letters
+        canvas.codes[cells] = dots.letters
     else:
         canvas.codes[cells] = BRAILLE
-        np.bitwise_or.at(canvas.codes, cells, _BITS[stroke.y & 3, stroke.x & 1].astype(np.uint32))
+        np.bitwise_or.at(canvas.codes, cells, _BITS[dots.y & 3, dots.x & 1])
