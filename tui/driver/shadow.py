@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, repeat
 from operator import ne
 
 from condtui.tui.driver.cells import Cell, CellReader, Pen, blank
 
 MOVE = re.compile(r"\x1b\[(\d+);(\d+)H")
 
-_PIECE = 32  # cells, which take at most 1.3 kB
+_PIECE, _CELL_BYTES = 32, 40  # cells of a row that are sent together, and about the most that one takes
 _HEAD_START = 20  # turns that a row must wait for its claim to double
 _EMPTY = blank(Pen())
 _UNKNOWN: Cell = ("unknown", Pen(), 1)
@@ -66,17 +66,21 @@ class ShadowScreen:
 
     def changes(self, room: float) -> str:
         """Escapes for the cells that differ: all of them, or as many as fill `room` bytes."""
-        self._cursor = (-1, -1)
-        pieces = []
-        for y, columns in self._differences():
-            pieces.append(piece := self._paint(y, columns))
-            room -= len(piece.encode())
-            if room <= 0:
-                break
-        return "".join(pieces)
+        self._cursor, differences, sent = (-1, -1), self._differences(), []
+        while True:
+            # As many as are sure to fit are painted together, which lets them share their colours.
+            batch: list[tuple[int, int]] = []
+            for y, columns in differences:
+                batch += zip(repeat(y), columns)
+                if (len(batch) + _PIECE) * _CELL_BYTES > room:
+                    break
+            sent.append(self._paint(batch))
+            room -= len(sent[-1].encode())
+            if room <= 0 or not batch:
+                return "".join(sent)
 
     def _differences(self) -> Iterator[tuple[int, list[int]]]:
-        """Rows with some of their differing columns. Each must be painted before the next is asked for."""
+        """Rows with some of their differing columns. All that are asked for must be painted."""
         rows = {}
         for y in sorted(self._waiting):
             shown = self._shown[y] if y < len(self._shown) else []
@@ -91,30 +95,43 @@ class ShadowScreen:
                     del waiting[y]
                 yield y, rows[y][first : first + _PIECE]
 
-    def _paint(self, y: int, columns: list[int]) -> str:
-        wanted, shown, pen = self._wanted[y], self._shown[y], self._pen
-        cursor = self._cursor[1] if self._cursor[0] == y else -1
-        last = len(shown) - 1
+    def _paint(self, places: list[tuple[int, int]]) -> str:
+        """Colour by colour, since a change of colour costs several times what a move does."""
+        wanted, shown, pen, (row, column) = self._wanted, self._shown, self._pen, self._cursor
+        by_pen: dict[Pen, list[tuple[int, int]]] = {}
+        last = Pen(background="")
+        for y, x in sorted(places):
+            own = wanted[y][x][1]
+            if own.foreground or last.attributes or own.background != last.background:
+                last = own  # and otherwise it is a blank, which the pen before it can draw
+            by_pen.setdefault(last, []).append((y, x))
         out: list[str] = []
-        for x in columns:
-            text, cell_pen, width = shown[x] = wanted[x]
-            if not width:
-                continue
-            if x != cursor:
-                out.append(f"\x1b[{y + 1};{x + 1}H" if cursor < 0 else _forward(x - cursor))
-            if cell_pen != pen:
-                escape, pen = _switch(pen, cell_pen)
-                out.append(escape)
-            cursor = x + 1
-            if width == 2:
-                cursor = -1  # terminals' tables of widths differ, so the next cell is addressed afresh
-                if x < last:
-                    shown[x + 1] = wanted[x + 1]
-                else:
-                    text = " "
-            out.append(text)
-        self._cursor, self._pen = (y, cursor), pen
+        for next_pen in sorted(by_pen, key=_order):
+            escape, pen = _switch(pen, next_pen)
+            for y, x in by_pen[next_pen]:
+                text, _, width = shown[y][x] = wanted[y][x]
+                if not width:
+                    continue
+                if y != row or x < column:
+                    out.append(f"\x1b[{y + 1};{x + 1}H")
+                elif x > column:
+                    out.append(_forward(x - column))
+                row, column = y, x + 1
+                if width == 2:
+                    row = -1  # terminals' tables of widths differ, so the next cell is addressed afresh
+                    if column < len(shown[y]):
+                        shown[y][column] = wanted[y][column]
+                    else:
+                        text = " "
+                out.append(escape + text)
+                escape = ""
+            out.append(escape)
+        self._cursor, self._pen = (row, column), pen
         return "".join(out)
+
+
+def _order(pen: Pen) -> tuple[str, str, str]:
+    return pen.attributes, pen.background, pen.foreground or ""
 
 
 def _forward(columns: int) -> str:
