@@ -15,6 +15,7 @@ from condtui.core.objectives.least_squares import ErrorCoordinates
 
 _LARGEST_BLOCK = 1 << 15  # values evaluated at once
 _CALL_COST = 4000  # numpy's overhead for one round, in values
+_MAGNITUDES = 4 ** np.arange(3, 30)
 
 
 class Readings:
@@ -71,14 +72,15 @@ class CrossingSearch:
         spans = 32 if size <= 64 else 8
         # Below this stride, looking at every step is cheaper than bounding them.
         finest = max(4, _CALL_COST // (2 * spans * size) * 2)
-        stride, block = (0 if self._way > 0 else self.cursor), 4 * spans
+        stride, block = self._leap() // spans, 4 * spans
+        yield
         while not self.found and (left := (self._end - self.cursor) * self._way + 1) > 0:
             stride = min(stride, (left - 1) // spans) // 2 * 2
             if stride < finest:
                 self._visit(min(block, left))
                 # While bounds keep failing, look at ever more steps before trying them again.
                 stride, block = finest, min(2 * block, max(4 * spans, _LARGEST_BLOCK // size))
-            elif self._skip(stride, spans) == spans:
+            elif self._skip(stride * np.arange(spans + 1)) == spans:
                 block = 4 * spans if stride > block else block
                 stride *= spans // 2
             else:
@@ -92,11 +94,21 @@ class CrossingSearch:
         self.cursor += self._way * (int(hits[0]) if self.found else steps)
         self.effort += steps * self._curve.size + _CALL_COST
 
-    def _skip(self, stride: int, spans: int) -> int:
-        edges = self.cursor + self._way * stride * np.arange(spans + 1)
+    def _leap(self) -> int:
+        """Rule out whole orders of magnitude at once. Returns the length of the span that stopped it."""
+        low, high = sorted((self.cursor, self._end))
+        marks = _MAGNITUDES[(low < _MAGNITUDES) & (high > _MAGNITUDES)][:: self._way]
+        if not marks.size:
+            return 0
+        offsets = np.append(0, np.abs(marks - self.cursor) // 2 * 2)
+        return int(np.diff(offsets)[min(self._skip(offsets), len(marks) - 1)])
+
+    def _skip(self, offsets: Ints) -> int:
+        """Move past the first spans between these even offsets that bounds prove empty. Returns how many."""
+        edges = self.cursor + self._way * offsets
         low, high = self._curve.bounds(edges[:: self._way])
         empty = (high <= self._level if self._above else low > self._level)[:: self._way]
-        cleared = spans if empty.all() else int(empty.argmin())
-        self.cursor += self._way * stride * cleared
-        self.effort += 4 * spans * self._curve.size + _CALL_COST
+        cleared = len(empty) if empty.all() else int(empty.argmin())
+        self.cursor = int(edges[cleared])
+        self.effort += 4 * len(empty) * self._curve.size + _CALL_COST
         return cleared

@@ -10,16 +10,18 @@ Both stay accurate as the roots merge, which is exactly where tuned momentum put
 """
 
 import math
-from decimal import Decimal, localcontext
+from decimal import Context, Decimal, localcontext
 
 import numpy as np
 
-from condtui.core.arrays import Floats, Ints
+from condtui.core.arrays import Bools, Floats, Ints
 from condtui.core.objectives.objective import Slope
 from condtui.core.optimizers.method import Method
 
 # Stands in for a root of zero, whose logarithm and ratios would be undefined.
 _TINY = Decimal("1e-150")
+_LOG_TINY = math.log(_TINY)
+_AS_A_FLOAT = Context(prec=19)  # for what is subtracted from nothing, and so needs no more
 _HALF, _BELOW_ONE = Decimal("0.5"), Decimal("0." + "9" * 38)
 
 
@@ -46,16 +48,26 @@ def _log(value: Decimal) -> float:
 def _solve(first: Decimal, trace: Decimal, det: Decimal) -> tuple[float, ...]:
     """s, log r, c, θ, log |q|, the sign of q and 1 − q for one direction."""
     sign = -1 if trace < 0 else 1
+    if not det and first == trace:  # no momentum
+        return sign, _log(abs(trace)), 0, 0, _LOG_TINY, 1, 1
     discriminant = trace * trace - 4 * det
-    spread = abs(discriminant).sqrt() if det else abs(trace)
     if discriminant < 0:
-        lead = (2 * sign * first - abs(trace)) / spread
-        return sign, _log(det) / 2, float(lead), math.atan2(spread, abs(trace)), 0, 1, 1
-    root = (abs(trace) + spread) / 2
+        spread = (-discriminant).sqrt(_AS_A_FLOAT)
+        lead = _AS_A_FLOAT.divide(2 * sign * first - abs(trace), spread)
+        return sign, _log(det) / 2, float(lead), math.atan2(spread, _AS_A_FLOAT.abs(trace)), 0, 1, 1
+    root = (abs(trace) + (discriminant.sqrt() if det else abs(trace))) / 2
     lead = (sign * first - root) / max(root, _TINY)
     root = max(root, _TINY)
     ratio = min(det / (root * root), _BELOW_ONE)
     return sign, _log(root), float(lead), 0, _log(abs(ratio)), -1 if ratio < 0 else 1, float(1 - ratio)
+
+
+def _places(these: Bools) -> Ints | slice | None:
+    """As a slice where they are neighbours, as they mostly are, since that indexes far faster."""
+    found = np.flatnonzero(these)
+    if not found.size:
+        return None
+    return slice(found[0], found[-1] + 1) if found[-1] - found[0] < len(found) else found
 
 
 class Modes:
@@ -70,9 +82,9 @@ class Modes:
         self.signs, self.log_rates, self._lead, self.angles, self._log_ratio, self._ratio_signs, self._gap = (
             solved
         )
-        self._ringing = np.flatnonzero(self.angles > 0)
+        self._ringing = _places(self.angles > 0)
         self._vanishing = np.flatnonzero(self.log_rates < -340)  # roots of zero, which _TINY stood in for
-        self._settling = np.flatnonzero((self.angles == 0) & (self._lead != 0))
+        self._settling = _places((self.angles == 0) & (self._lead != 0))
 
     @property
     def factors(self) -> Floats:
@@ -81,12 +93,13 @@ class Modes:
 
     def at(self, steps: Ints) -> Floats:
         """The error as a multiple of the first, with a row for each step."""
-        signs = np.where(steps[:, None] & 1, self.signs, 1.0)
-        with np.errstate(over="ignore"):
-            values = signs * self._decay(steps) * self._shape(steps)
+        values = self._decay(steps) * np.where(steps & 1, self.signs[:, None], 1.0)
+        if self._ringing is not None or self._settling is not None:
+            with np.errstate(over="ignore"):
+                values *= self._shape(steps)
         if self._vanishing.size:
-            values[:, self._vanishing] *= np.abs(values[:, self._vanishing]) > 1e-140
-        return values
+            values[self._vanishing] *= np.abs(values[self._vanishing]) > 1e-140
+        return values.T
 
     def bounds(self, edges: Ints) -> tuple[Floats, Floats]:
         """The least and the greatest size of `at` from each edge to one step past the next.
@@ -94,8 +107,11 @@ class Modes:
         The edges ascend by even strides. Over steps of one parity y is monotone if the roots are real,
         and one arch of a cosine between sign changes if they are not, so its ends bound it.
         """
-        decay, even, odd = self._decay(edges), self._shape(edges), self._shape(edges + 1)
-        later = self._decay(edges[1:] + 1)
+        first, last = self._decay(edges[:-1]).T, self._decay(edges[1:] + 1).T
+        least, most = np.minimum(first, last), np.maximum(first, last)
+        if self._ringing is None and self._settling is None:
+            return least, most
+        even, odd = self._shape(edges).T, self._shape(edges + 1).T
         ends = np.abs([even[:-1], even[1:], odd[:-1], odd[1:]])
         crosses = ((even[:-1] > 0) != (even[1:] > 0)) | ((odd[:-1] > 0) != (odd[1:] > 0))
         half_turn = np.diff(edges)[:, None] * self.angles / 2
@@ -105,20 +121,22 @@ class Modes:
         arch = ends.max(axis=0) / np.cos(np.minimum(half_turn, 1.5))
         high = np.where(short, np.minimum(arch, amplitude), amplitude)
         with np.errstate(over="ignore"):
-            return low * np.minimum(decay[:-1], later), high * np.maximum(decay[:-1], later)
+            return low * least, high * most
+
+    # These two have a row for each direction: numpy is slow along rows as short as a fit's three.
 
     def _decay(self, steps: Ints) -> Floats:
         # The upper cap keeps 0 × growth at 0; the lower one avoids slow subnormal arithmetic.
-        exponents = steps[:, None] * self.log_rates
-        return np.exp(np.clip(exponents, -690, 300)) * (exponents > -690)
+        exponents = self.log_rates[:, None] * steps
+        return np.exp(exponents.clip(-690, 300)) * (exponents > -690)
 
     def _shape(self, steps: Ints) -> Floats:
-        shape, column = np.ones((len(steps), len(self.signs))), steps[:, None]
-        if (these := self._ringing).size:
-            phase = column * self.angles[these]
-            shape[:, these] = np.cos(phase) + self._lead[these] * np.sin(phase)
-        if (these := self._settling).size:
-            fallen = -np.expm1(column * self._log_ratio[these])
-            flipped = (column & 1) * (self._ratio_signs[these] < 0)
-            shape[:, these] = 1 + self._lead[these] * np.where(flipped, 2 - fallen, fallen) / self._gap[these]
+        shape, lead = np.ones((len(self.signs), len(steps))), self._lead[:, None]
+        if (these := self._ringing) is not None:
+            phase = self.angles[these, None] * steps
+            shape[these] = np.cos(phase) + lead[these] * np.sin(phase)
+        if (these := self._settling) is not None:
+            fallen = -np.expm1(self._log_ratio[these, None] * steps)
+            flipped = (steps & 1) * (self._ratio_signs[these, None] < 0)
+            shape[these] = 1 + lead[these] * np.where(flipped, 2 - fallen, fallen) / self._gap[these, None]
         return shape

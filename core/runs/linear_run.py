@@ -185,12 +185,9 @@ class LinearRun(Run):
         if given and self.on_edge:
             return str(given), exact(self.beta)
         # Each trial solves every direction again, so a wide problem starts with all the digits it may need.
-        fewest = (
-            4
-            if len(felt.eigenvalues) <= 32
-            else min(17, 5 + len(str(self.reached)) + len(str(int(felt.kappa))))
-        )
-        for digits in range(fewest, 17):
+        # It gives up sooner, too: past twelve digits, all seventeen are no harder to read.
+        enough = 5 + len(str(self.reached)) + len(str(int(felt.kappa)))
+        for digits in range(4, 17) if len(felt.eigenvalues) <= 32 else range(enough, 13):
             alphas = (
                 [self.alpha]
                 if given and not given.over_L

@@ -35,7 +35,7 @@ def lines(pane):
     return [pane.render_line(y) for y in range(pane.size.height)]
 
 
-def test_only_the_spans_that_change_are_refreshed():
+def test_only_the_rows_that_change_are_refreshed():
     async def use(app, pilot):
         frame, regions = frame_of(400), []
         app.pane.show(frame)
@@ -44,10 +44,9 @@ def test_only_the_spans_that_change_are_refreshed():
         app.pane.show(frame)
         assert not regions
         app.pane.show(replace(frame, step=401))
-        assert 0 < sum(region.area for region in regions) < 60
-        for y, (old, new) in enumerate(zip(before, lines(app.pane), strict=True)):
-            changed = [x for x in range(80) if old.text[x] != new.text[x]]
-            assert all(any(region.contains(x, y) for region in regions) for x in changed)
+        changed = {y for y, (old, new) in enumerate(zip(before, lines(app.pane), strict=True)) if old != new}
+        assert {y for region in regions for y in region.line_range} == changed
+        assert 0 < len(changed) < len(before) / 2 and all(region.width == 80 for region in regions)
 
     drive("valley", use)
 

@@ -16,6 +16,7 @@ _PATIENCE = 0.05  # unless that takes more seconds than this.
 # Seconds of work on steps that nobody has asked for yet, to learn the counts. More would slow the play.
 _AHEAD_SECONDS, _AHEAD_SECONDS_PLAYING = 3.0, 0.25
 _CROWD = 10  # runs, among which a few may join late without the picture seeming to flicker
+_CROWD_PATIENCE = 0.015  # seconds for which a crowd waits for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,16 +72,17 @@ class Race:
             if (now := perf_counter()) > deadline:
                 self._spent += now - started
                 return False
-            # Runs that must first search for their α come after those that can be shown at once.
-            min(behind, key=lambda run: (run.reached >= 0, _searches(run), run.reached)).prepare(
-                wanted, deadline=0
-            )
+            run = min(behind, key=_turn)
+            run.prepare(wanted, deadline if run.closed_form else 0)  # stepped runs take turns
         return True
 
     def early(self, step: int, deadline: float) -> tuple[Entry, ...]:
-        """The entries that can be shown at this step, while others search for their α. Given once."""
-        unstarted = [entry.run for entry in self.entries if entry.run.reached < 0]
-        if self._previewed or len(self.entries) < _CROWD or set(map(_searches, unstarted)) != {True}:
+        """In a crowd, the entries that can be shown at this step while others are at work. Given once."""
+        going = [entry.run for entry in self.entries if not entry.run.ending]
+        if self._previewed or len(self.entries) < _CROWD or any(run.closed_form for run in going):
+            return ()
+        late = perf_counter() - self.order.made_at > _CROWD_PATIENCE
+        if not any(run.reached < _LOOKAHEAD and (late or _searches(run)) for run in going):
             return ()
         self._previewed = True
         there = (e for e in self.entries if e.run.ending or e.run.reached >= step)
@@ -94,6 +96,11 @@ class Race:
             entry.run.seek(entry.run.reached if entry.pinned else min(step, entry.run.reached), deadline)
             for entry in self.entries
         )
+
+
+def _turn(run: Run) -> tuple[bool, bool, bool, int]:
+    """Those that can be shown soonest go first."""
+    return not run.closed_form, run.reached >= 0, _searches(run), run.reached
 
 
 def _searches(run: Run) -> bool:

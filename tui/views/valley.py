@@ -24,7 +24,15 @@ from condtui.tui.plots.description import (
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.steps import extent, hovers_from, samples
 from condtui.tui.views.valley_landscape import shading_of, skips_bounces, trail_of
-from condtui.tui.views.valley_window import Leeway, Viewport, framed, kappa_of, leeway_for, window_on
+from condtui.tui.views.valley_window import (
+    Leeway,
+    Viewport,
+    framed,
+    kappa_of,
+    leeway_among,
+    leeway_for,
+    window_on,
+)
 
 Entries = tuple[Entry, ...]
 
@@ -55,22 +63,26 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     known, framed_before = dict(_valleys), dict(_windows)
     _valleys.clear()
     _windows.clear()
-    pictures, rounder = {}, (1.0, 1.0)
+    pictures, shapes = {}, [(1.0, 1.0)]
     by_kappa = sorted(surfaces, key=lambda entries: kappa_of(entries[0].run.objective))
-    greatest = kappa_of(by_kappa[-1][0].run.objective)
-    for entries in by_kappa:
+    fixed = [entries for entries in by_kappa if entries[0].run.basis != "custom"] or by_kappa
+    greatest = kappa_of(fixed[-1][0].run.objective)
+    for place, entries in enumerate([*fixed, *(entries for entries in by_kappa if entries not in fixed)]):
         objective, extents = entries[0].run.objective, tuple(extent(entry.run) for entry in entries)
         kappa, followed = kappa_of(objective), frame.followed if frame.followed in entries else None
-        leeway = leeway_for(kappa, rounder, thinnest=isclose(kappa, greatest, rel_tol=1e-6))
+        if place < len(fixed):
+            leeway = leeway_for(kappa, shapes[-1], thinnest=isclose(kappa, greatest, rel_tol=1e-6))
+        else:
+            leeway = leeway_among(kappa, shapes)
         # A valley that bends is part of a lecture's question, and its start alone would not show it.
         neutral = frame.veiled and objective.constant_curvature
         framing = entries, each, leeway, start, neutral
         window = _windows[framing, extents] = framed_before.get((framing, extents)) or _window(*framing)
-        # A neighbour's κ changes the leeway far more often than the window, and only that costs a redrawing.
         made_of = entries, followed, each, window, start is not None, frame.fine, frame.hide_answers
         valley = _valleys[made_of, extents] = known.get((made_of, extents)) or Valley(*made_of)
         pictures[id(entries)] = valley.at(frame.step, longest, frame.blurred)
-        rounder = kappa, sqrt(kappa) / window.stretch
+        if place < len(fixed):
+            shapes.append((kappa, sqrt(kappa) / window.stretch))
     return tuple(pictures[id(entries)] for entries in surfaces)
 
 
@@ -233,7 +245,7 @@ class Valley:
         notes = [f"zoom ×{number(zoom)}"] if zoom > 1 else []
         if self._noted and (self._roomy or self._fine or zoom == 1) and abs(stretch - 1) > 1e-6:
             notes.append(
-                f"{'height' if stretch > 1 else 'width'} stretched ×{number(max(stretch, 1 / stretch))}"
+                f"{'height' if stretch > 1 else 'width'} stretched ×{number(max(stretch, 1 / stretch), 3)}"
             )
         unlabelled = self._roomy and self._bare and not self._fine
         if unlabelled and bowl and bowl.kappa > 1 + 1e-9 and zoom == 1:

@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections.abc import Sequence
-from math import inf, sqrt
+from math import exp, inf, log, sqrt
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from condtui.core.arrays import Floats, Ints
 from condtui.core.objectives.objective import Objective
 from condtui.core.runs import Run
+from condtui.core.text import number
 from condtui.tui.plots.description import Axis, Room
 from condtui.tui.views.steps import diverges, samples
 
@@ -17,6 +18,7 @@ _STRETCHES = [factor * 10.0**power for power in range(16) for factor in (1, 2, 3
 Place = TypeVar("Place", float, Floats)
 _ALL_DRAWN, _MOST_CORNERS = 30, 300  # so few steps can be counted, and none may be missing
 _OVERSHOOT, _HIDDEN_MARGIN = 2.2, 1.3
+_LONGEST = 4  # times its longest neighbour's shape, past which a dragged valley would hide its bounces
 
 
 class Viewport(NamedTuple):
@@ -89,6 +91,7 @@ class Leeway(NamedTuple):
 
     taller: float
     wider: float
+    binding: bool = False  # it must be, by just this much
 
 
 def kappa_of(objective: Objective) -> float:
@@ -103,6 +106,18 @@ def leeway_for(kappa: float, rounder: tuple[float, float], thinnest: bool) -> Le
     least_aspect = rounder[1] * (kappa / rounder[0]) ** 0.1
     taller = min(max(1.1 * kappa**0.25, sqrt(kappa) / 30), sqrt(kappa) / min(least_aspect, 1e3))
     return Leeway(_stretch(taller, inf), _stretch(kappa**0.55, 10) if thinnest else 1)
+
+
+def leeway_among(kappa: float, shapes: Sequence[tuple[float, float]]) -> Leeway:
+    """For a valley whose κ is dragged: it takes a shape between its neighbours', and they keep theirs.
+
+    `shapes` ascend, and are each like the `rounder` of `leeway_for`.
+    """
+    kappas, aspects = np.log(shapes).T
+    beyond = max(kappa / shapes[-1][0], 1)
+    aspect = exp(np.interp(log(kappa), kappas, aspects)) * min(beyond**0.25, _LONGEST * beyond**0.02)
+    stretch = float(number(sqrt(kappa) / aspect, 3))
+    return Leeway(max(stretch, 1), max(1 / stretch, 1), binding=True)
 
 
 def window_on(
@@ -139,6 +154,8 @@ def window_on(
     # enough to see. A turned bowl keeps its angle.
     taller = _stretch(1.2 * across / up, 1 if turned else leeway.taller)
     wider = _stretch(1.2 * up / across, 1 if turned else leeway.wider)
+    if leeway.binding and not turned:
+        taller, wider = leeway.taller, leeway.wider
     unit = max(across * wider, up * taller)
     cell = np.array([unit / wider, 2 * unit / taller])
     # The minimum falls in the middle of a cell, as its mark does.

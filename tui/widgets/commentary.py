@@ -20,6 +20,7 @@ _READING_TIME = 0.4  # seconds for which words stay while things move
 
 
 class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
+    BLANK = True
     detailed = var(False)  # with the verdict's caveat and advice
     complete = var(False)  # with all of the verdict, which then stands in for the sentence
 

@@ -17,6 +17,8 @@ from condtui.tui.widgets.slider import Slider
 class ControlGroup(VerticalGroup):
     """Keeps a widget for each control, so that the focus and a drag outlast any change."""
 
+    BLANK = True
+
     def __init__(self, id: str) -> None:
         super().__init__(id=id)
         self._widgets: dict[Hashable, Any] = {}
@@ -46,6 +48,7 @@ class ControlGroup(VerticalGroup):
 
 
 class Controls(VerticalScroll, can_focus=False, inherit_bindings=False):
+    BLANK = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "move(-1)", show=False),
         Binding("down", "move(1)", show=False),

@@ -1,6 +1,7 @@
 """The widget that shows one pane of a view."""
 
 from dataclasses import dataclass
+from itertools import groupby
 from typing import ClassVar
 
 import numpy as np
@@ -21,7 +22,7 @@ _DEPTHS: dict[str | None, Depth] = {"truecolor": "truecolor", "256": "256"}
 
 
 class PaneView(Widget):
-    """Shows each frame that it is given, and repaints only the spans that differ from the last one."""
+    """Shows each frame that it is given, and repaints only the rows that differ from the last one."""
 
     ALLOW_SELECT = False
     DEFAULT_CSS = "PaneView { width: 1fr; height: 1fr; }"
@@ -98,7 +99,7 @@ class PaneView(Widget):
             self._paint(self._painter)
 
     def _paint(self, painter: Painter) -> list[Region]:
-        """Bring the strips up to date with the frame. Returns the span that changed in each row."""
+        """Bring the strips up to date with the frame. Returns the rows that changed."""
         if not self._frame or self._palette is None:
             return []
         self.pictures = describe(self.pane, self._frame, painter.room)
@@ -106,14 +107,11 @@ class PaneView(Widget):
         canvas, before = painter.canvas, painter.canvas.planes[:3].copy()
         if not painter.paint(self.pictures):
             return []
-        changed = (canvas.planes[:3] != before).any(axis=0)
-        rows = np.flatnonzero(changed.any(axis=1)).tolist()
+        rows = np.flatnonzero((canvas.planes[:3] != before).any(axis=(0, 2))).tolist()
         if not rows:
             return []
         for y, segments in zip(rows, canvas.segments(rows, self._palette), strict=True):
             self._strips[y] = Strip(segments, canvas.width)
-        starts, ends = (
-            changed.argmax(axis=1).tolist(),
-            (canvas.width - changed[:, ::-1].argmax(axis=1)).tolist(),
-        )
-        return [Region(starts[y], y, ends[y] - starts[y], 1) for y in rows]
+        # Whole rows, which Textual need not crop. The driver finds the cells that differ.
+        runs = ([y for _, y in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]))
+        return [Region(0, run[0], canvas.width, len(run)) for run in runs]

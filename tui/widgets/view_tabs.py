@@ -6,6 +6,8 @@ from condtui.tui.views.views import VIEWS
 
 
 class ViewTabs(Tabs, can_focus=False):
+    BLANK = True
+
     def __init__(self) -> None:
         super().__init__(*(Tab(f"[$accent]{key}[/] {name}", id=name) for key, name in enumerate(VIEWS, 1)))
         self.views: list[str] = []
