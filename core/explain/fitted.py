@@ -53,32 +53,30 @@ def chances(rows: Floats, fitted: Floats) -> Floats:
 
 def boundary(x: Floats, y: Floats, logits: Floats) -> tuple[Floats, Floats]:
     """Where the likeliest class changes, as segments parted by NaN, from the logits on `over_features`."""
-    points, corners = _triangles(x, y)
     if logits.ndim == 1:
         logits = np.column_stack([np.zeros_like(logits), logits])
     if not np.isfinite(logits).all():
         return np.empty(0), np.empty(0)
-    winners = logits.argmax(axis=1)[corners]
+    winners, corners = logits.argmax(axis=1), _triangles(len(x), len(y))
+    first, second, third = winners[corners]
     # Two of a triangle's three edges change class, or all three where three classes meet.
-    crossed = winners != np.roll(winners, -1, axis=1)
-    kept = crossed.any(axis=1)
-    starts, losing, crossed = corners[kept], winners[kept], crossed[kept]
-    ends, gaining = np.roll(starts, -1, axis=1), np.roll(losing, -1, axis=1)
-    with np.errstate(all="ignore"):
+    starts = corners[:, (first != second) | (second != third)].T
+    ends = starts[:, [1, 2, 0]]
+    losing, gaining = winners[starts], winners[ends]
+    first_crossed = np.arange(len(starts))[:, None], np.argsort(losing == gaining, axis=1, kind="stable")
+    places = np.full((2, len(starts), 4), np.nan)
+    with np.errstate(all="ignore"):  # an uncrossed edge gives 0/0
         before, after = (logits[at, losing] - logits[at, gaining] for at in (starts, ends))
-        places = points[starts] + (before / (before - after))[..., None] * (points[ends] - points[starts])
-    first_crossed = np.argsort(~crossed, axis=1, kind="stable")
-    places = np.take_along_axis(places, first_crossed[..., None], axis=1)  # an uncrossed edge gives 0/0
-    segments = np.concatenate([places, np.full((len(places), 1, 2), np.nan)], axis=1).reshape(-1, 2)
-    return segments[:, 0], segments[:, 1]
+        start, end = (np.array([x[at % len(x)], y[at // len(x)]]) for at in (starts, ends))
+        places[:, :, :3] = (start + before / (before - after) * (end - start))[:, *first_crossed]
+    return places[0].ravel(), places[1].ravel()
 
 
-def _triangles(x: Floats, y: Floats) -> tuple[Floats, Ints]:
-    """The grid's points, and the three of each triangle that halves one of its squares."""
-    width = len(x)
-    squares = (np.arange(len(y) - 1)[:, None] * width + np.arange(width - 1)).reshape(-1, 1)
-    corners = np.concatenate([squares + np.array([0, 1, width]), squares + np.array([1, width + 1, width])])
-    return np.column_stack([np.tile(x, len(y)), np.repeat(y, width)]), corners
+@lru_cache(maxsize=1)
+def _triangles(width: int, height: int) -> Ints:
+    """The three corners, a row each, of the triangles that halve a grid's squares."""
+    squares = (np.arange(height - 1)[:, None] * width + np.arange(width - 1)).ravel()
+    return np.hstack([np.add.outer(corners, squares) for corners in ([0, 1, width], [1, width + 1, width])])
 
 
 def solved(objective: Objective) -> Floats:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from condtui.core import limits
-from condtui.core.arrays import Floats, Ints
+from condtui.core.arrays import Bools, Floats, Ints
 from condtui.core.closed_form.crossing import CrossingSearch, Readings
 from condtui.core.closed_form.modes import Modes
 from condtui.core.objectives.least_squares import ErrorCoordinates
@@ -43,7 +43,8 @@ class LinearRun(Run):
             self.beta = min(tuned_beta(felt.kappa), _BELOW_ONE) if recipe.beta is None else recipe.beta
         tuned = min(theory.alpha(felt.L, felt.m, self.beta), self.edge * (1 - 2 * _ROUNDING))
         self.alpha = recipe.alpha.resolve(felt.L) if recipe.alpha else tuned
-        self.on_edge = self._side(self.alpha, self.beta) == 0
+        self._own_side = self._side(self.alpha, self.beta)
+        self.on_edge = self._own_side == 0
         self.modes = Modes(self.method, felt.eigenvalues, self.alpha, self.beta)
         self.factors = self.modes.factors
         self.curve = Readings(self.modes, self.coordinates, self.criterion)
@@ -68,7 +69,7 @@ class LinearRun(Run):
 
     @property
     def unstable(self) -> bool:
-        return self._side(self.alpha, self.beta) > 0
+        return self._own_side > 0
 
     @property
     def forecast(self) -> int | None:
@@ -201,8 +202,20 @@ class LinearRun(Run):
 
     def _ends_alike(self, alpha: float, beta: float) -> bool:
         """Whether these settings stay on this side of the edge, and cross each level where the run does."""
-        if self._side(alpha, beta) != self._side(self.alpha, self.beta):
+        if (alpha, beta) == (self.alpha, self.beta):
+            return True
+        if self._side(alpha, beta) != self._own_side:
             return False
+        modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
+        # A few probes cannot pin down a curve that swings, so its whole envelope must stay put.
+        if self.beta and self._settles and abs(modes.log_rates.max() - self.log_rate) * self._settles > 0.02:
+            return False
+        steps, level, below = self._probes
+        return bool(((Readings(modes, self.coordinates, self.criterion).at(steps) <= level) == below).all())
+
+    @cached_property
+    def _probes(self) -> tuple[Ints, float, Bools]:
+        """The steps that decide its count, the level that it crosses, and whether each is under that."""
         assert self.ending is not None
         diverged = self.ending.status is Status.DIVERGED
         level = self.diverged_at if diverged else self.tol
@@ -212,12 +225,7 @@ class LinearRun(Run):
         if (self.beta or not self.curve.orthogonal) and self._settles:
             steps += range(self._settles, self._settles + min(self._settles, 64))
         probes = np.array([*steps, self._horizon])
-        modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
-        # A few probes cannot pin down a curve that swings, so its whole envelope must stay put.
-        if self.beta and self._settles and abs(modes.log_rates.max() - self.log_rate) * self._settles > 0.02:
-            return False
-        theirs = Readings(modes, self.coordinates, self.criterion).at(probes)
-        return bool(np.array_equal(theirs <= level, self.curve.at(probes) <= level))
+        return probes, level, self.curve.at(probes) <= level
 
     def _same_count(self, step: int) -> tuple[int, int]:
         """The last step before those that are shown as this count, and the last that is."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from condtui.core import limits
@@ -77,6 +78,7 @@ class Display(NamedTuple):
         return [word for option, value in changed if value != option.default for word in option.words(value)]
 
 
+@lru_cache(maxsize=1)  # every frame asks
 def _follow_parts(follow: str) -> tuple[set[str], int]:
     """The names that a run must have, and which of those runs is meant, from 1."""
     words = set(re.split(r"[\s:/]+", follow.lower())) - {""}

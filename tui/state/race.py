@@ -16,7 +16,6 @@ _PATIENCE = 0.05  # unless that takes more seconds than this.
 # Seconds of work on steps that nobody has asked for yet, to learn the counts. More would slow the play.
 _AHEAD_SECONDS, _AHEAD_SECONDS_PLAYING = 3.0, 0.25
 _CROWD = 10  # runs, among which a few may join late without the picture seeming to flicker
-_CROWD_PATIENCE = 0.015  # seconds for which a crowd waits for them
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +80,7 @@ class Race:
         going = [entry.run for entry in self.entries if not entry.run.ending]
         if self._previewed or len(self.entries) < _CROWD or any(run.closed_form for run in going):
             return ()
-        late = perf_counter() - self.order.made_at > _CROWD_PATIENCE
-        if not any(run.reached < _LOOKAHEAD and (late or _searches(run)) for run in going):
+        if all(run.reached >= _LOOKAHEAD for run in going):
             return ()
         self._previewed = True
         there = (e for e in self.entries if e.run.ending or e.run.reached >= step)
