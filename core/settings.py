@@ -175,6 +175,11 @@ class Settings(OptionValues):
         stop = [OPTIONS["stop"]] if len(self.rules) > 1 else []
         return (*own, OPTIONS["schedule"], *stop, OPTIONS["tol"])
 
+    @property
+    def calls_user_code(self) -> bool:
+        """Whether the loss or a rule is the user's own, and so may take any time at all."""
+        return bool(self.function) or len(self.methods) > len(METHODS)
+
     def takes(self, key: str) -> bool:
         """Whether an option applies to this problem."""
         return key in _OF_EVERY_RUN or _ALL[key] in self.definition.options
@@ -192,7 +197,7 @@ class Settings(OptionValues):
 
     def words(self) -> list[str]:
         """The shortest command-line options that give these settings."""
-        if self.function or len(self.methods) > len(METHODS) or not isinstance(self.data, str):
+        if self.calls_user_code or not isinstance(self.data, str):
             raise InputError("These runs were made in Python, so no command line gives them.")
         given = dict(self.given)
         for key in list(given):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from time import perf_counter
 from typing import Any
 
 import numpy as np
@@ -37,6 +38,9 @@ class FunctionLoss(SmoothLoss):
         self._check(self.start, "at the start", np.isfinite)
         self._least, self._lowest = 0.0, None
         self._least, self._lowest = self._search()
+        began = perf_counter()
+        self._call(self.start)
+        self.seconds = perf_counter() - began
 
     def _call(self, weights: Floats, where: str = "") -> tuple[Floats, Floats]:
         """With no `where`, a point outside the domain reads as NaN, since a search may have chosen it."""

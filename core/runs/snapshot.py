@@ -74,8 +74,8 @@ class Snapshot:
 
     @cached_property
     def _exact_curvature(self) -> Curvature | None:
-        if self.bowl and self._objective.stacks:
-            return Curvature.of(self.bowl)
+        if self.bowl:
+            return Curvature.of(self.bowl)._replace(estimated=not self._objective.stacks)
         return self._objective.curvature(self.weights)
 
     @cached_property

@@ -3,14 +3,18 @@
 import sys
 import threading
 
+import numpy as np
 import pytest
 from driving import asynchronous, using
 from terminals import CONDTUI, Terminal
 
 from condtui.core import Settings
+from condtui.tui.plots.description import Room
 from condtui.tui.state import race
 from condtui.tui.state.display import Display
 from condtui.tui.state.session import Session
+from condtui.tui.views.frame import finished_frame
+from condtui.tui.views.views import describe
 from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.slider import Slider
 
@@ -50,12 +54,11 @@ async def test_a_long_jump_shows_progress_and_can_be_called_off():
 
 
 PROGRAM = """
-import os, threading, condtui, numpy as np
+import os, condtui, numpy as np
 def loss(w):
     if os.path.exists("fail"):
         raise KeyError("my mistake")
-    # Drawing calls it too, and does wait for it. It is the stepping that must not hold up the keys.
-    while os.path.exists("hang") and threading.current_thread() is not threading.main_thread():
+    while os.path.exists("hang"):
         np.linalg.svd(np.ones((300, 300)) + np.eye(300))
     return w @ w, 2 * w
 try:
@@ -79,6 +82,42 @@ def test_the_terminal_is_restored_if_a_users_function_raises_or_a_step_hangs(tmp
         assert terminal.wait_for_exit() == 0
         terminal.assert_restored()
         assert (b"my mistake" if trouble == "fail" else b"came back") in terminal.output[-300:]
+
+
+@pytest.mark.parametrize("weights", [2, 12, 300])
+@asynchronous
+async def test_a_users_code_never_runs_on_the_thread_that_takes_the_keys(weights):
+    threads, sizes = set(), np.geomspace(1, 30, weights)
+
+    def loss(w):
+        threads.add(threading.current_thread())
+        return (sizes * w**2 + w**4).sum(), 2 * sizes * w + 4 * w**3
+
+    def mine(w, gradient, alpha, memory):
+        threads.add(threading.current_thread())
+        return w - alpha * gradient(w)
+
+    options = {"method": ["lbfgs", mine], "alpha": 0.01, "max_steps": 60}
+    async with using((120, 40), function=loss, start=np.ones(weights), **options) as user:
+        for key in ".2.7.fv1ed":
+            await user.press(key)
+        await user.resize(100, 30)
+        assert "mine" in user.text and all(pane.pictures for pane in user.race.stage.panes.values())
+    assert threads and threading.main_thread() not in threads
+
+
+def test_a_slow_loss_is_mapped_at_few_points():
+    calls = []
+
+    def loss(w):
+        calls.append(w)
+        return w @ w + w[0] ** 4, 2 * w + [4 * w[0] ** 3, 0]
+
+    frame = finished_frame(Settings(function=loss, start=[1, 1], method="lbfgs"))
+    frame.followed.run.objective.seconds = 0.05
+    calls.clear()
+    (plot,) = describe("valley", frame, Room(60, 20))
+    assert len(calls) < 120 and plot.still[0].levels(np.zeros(1), np.zeros(1)) == pytest.approx(0, abs=1e-3)
 
 
 def test_q_leaves_cleanly_in_the_middle_of_a_long_build():

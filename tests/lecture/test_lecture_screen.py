@@ -113,3 +113,12 @@ async def test_a_clicker_reaches_the_question_and_answer_of_a_scene_too_long_for
             assert "Because." in user.text
             await user.press("pageup", "pageup", "pageup")
             assert "Line 0." in user.text
+
+
+@asynchronous
+async def test_a_scene_too_large_to_draw_at_once_comes_to_rest_with_its_own_labels(tmp_path):
+    scene = (
+        'text = "Wide."\nkappa = 10\ndim = 1000\npanes = ["loss"]\nlabels = ["plain", "rolling"]\nstep = 5'
+    )
+    async with presenting(write(tmp_path, scene)) as user:
+        assert user.session.frame.slow and "rolling" in "\n".join(user.lines[:-4])

@@ -122,6 +122,16 @@ def test_of_valleys_side_by_side_a_greater_kappa_always_looks_thinner(room):
         assert list(np.argsort(aspects)) == list(np.argsort(kappas))
 
 
+def test_dragging_kappa_narrows_its_own_valley_at_every_stop_and_leaves_the_others_alone():
+    room, others, aspects = Room(86, 16), set(), []
+    for kappa in (1, 2, 5, 20, 50, 100, 200, 500, 1000, 1e4, 1e6):
+        frame = frame_of(0, problem="fit", basis=["raw", "standardized", "custom"], kappa=kappa)
+        *fixed, dragged = describe("valley", frame, room)
+        others.add(tuple((plot.x, plot.y) for plot in fixed))
+        aspects.append(drawn_aspect(dragged, room.shared(3)))
+    assert len(others) == 1 and aspects[0] == pytest.approx(1, rel=0.01) and min(np.diff(aspects)) > 0
+
+
 def test_a_bounce_is_a_zigzag_of_true_steps_and_a_crawl_is_straight():
     def trail(alpha):
         frame = frame_of(problem="bowl", kappa=100, method=["gd"], alpha=alpha)

@@ -1,6 +1,8 @@
 """The loop that moves the playhead with time and asks for frames. With nothing to do, it sleeps."""
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import wait
 from contextlib import suppress
 from time import perf_counter
 from typing import Any, Protocol
@@ -9,6 +11,7 @@ from textual.app import App
 
 from condtui.core.errors import InputError
 from condtui.tui.driver import link_has_room
+from condtui.tui.state.background import in_background
 from condtui.tui.state.session import Session
 from condtui.tui.views.frame import Frame
 
@@ -21,6 +24,9 @@ _PAINTING = 0.002  # lets Textual paint one frame before the next is drawn
 
 
 class Viewer(Protocol):
+    def preparations(self, frame: Frame) -> list[Callable[[], object]]:
+        """All the reading of the runs that showing this frame takes."""
+
     async def show_frame(self, frame: Frame) -> None: ...
 
     def show_wait(self, seconds: float) -> None: ...
@@ -67,12 +73,7 @@ class FrameClock:
     async def _tick(self, app: App[Any], started: float) -> None:
         session, before = self._session, self._session.frame
         while not session.advance(0 if session.working else _PATIENCE):
-            self._viewer.freeze()
-            if perf_counter() > max(started + _NOTICEABLE, self._drawn_at + _CHORE_GAP):
-                self._drawn_at = perf_counter()
-                self._current.clear()
-                self._viewer.show_wait(self._drawn_at - started)
-            await asyncio.sleep(0.005 if session.working else _LEAST_REST)
+            await self._wait_a_moment(started, 0.005 if session.working else _LEAST_REST)
             if not app.is_running:
                 return
         frame, now = session.frame, perf_counter()
@@ -83,12 +84,30 @@ class FrameClock:
             due = (frame.step != before.step or now - self._drawn_at > _CHORE_GAP) and link_has_room(app)
         else:
             due = not session.busy or now - self._drawn_at > _CHORE_GAP
-        if due:
-            self._drawn_at = started
-            if not self._woken.is_set():
-                self._current.set()
-            session.studies.begin_frame()
-            await self._viewer.show_frame(frame)
+        if not due:
+            return
+        session.studies.begin_frame()
+        if frame.slow:
+            for job in map(in_background, self._viewer.preparations(frame)):
+                wait([job], _PATIENCE)
+                while not job.done():
+                    await self._wait_a_moment(started, 0.005)
+                    if not app.is_running:
+                        return
+                job.result()
+        self._drawn_at = started
+        if not self._woken.is_set():
+            self._current.set()
+        await self._viewer.show_frame(frame)
+
+    async def _wait_a_moment(self, started: float, seconds: float) -> None:
+        """While the runs are at work in the background."""
+        self._viewer.freeze()
+        if perf_counter() > max(started + _NOTICEABLE, self._drawn_at + _CHORE_GAP):
+            self._drawn_at = perf_counter()
+            self._current.clear()
+            self._viewer.show_wait(self._drawn_at - started)
+        await asyncio.sleep(seconds)
 
     async def _rest(self, started: float) -> None:
         session, head = self._session, self._session.playhead

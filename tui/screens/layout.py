@@ -1,6 +1,8 @@
 """The race on screen: the controls beside the stage, with the counts and the words underneath."""
 
 import asyncio
+from collections.abc import Callable
+from functools import partial
 
 from textual import events, getters, on
 from textual.app import ComposeResult
@@ -20,6 +22,7 @@ from condtui.tui.widgets.controls import Controls
 from condtui.tui.widgets.counts import Counts
 from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.pane import PaneView
+from condtui.tui.widgets.readout import Readout
 from condtui.tui.widgets.slider import OptionsChanged, Slider
 from condtui.tui.widgets.stage import Row, Stage
 from condtui.tui.widgets.status_bar import StatusBar
@@ -146,6 +149,12 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     # Frames
 
+    def preparations(self, frame: Frame) -> list[Callable[[], object]]:
+        session = self.session
+        words = partial(self.commentary.prepare, frame, session.playhead.playing, session.busy)
+        pictures = (partial(pane.prepare, frame) for pane in self.stage.panes.values())
+        return [*pictures, words, partial(RunFacts.of, session)]
+
     async def show_frame(self, frame: Frame) -> None:
         for text, failed in self.session.take_notices():
             tell(self, text, failed)
@@ -238,5 +247,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
             notice.update(f"At {width}×{height} this terminal is too small: {needs}")
         await self.update_layout()
 
-    def on_readout_resized(self) -> None:
+    @on(Readout.Resized)
+    @on(PaneView.Unprepared)
+    def _ask_for_a_frame(self) -> None:
         self.clock.wake()

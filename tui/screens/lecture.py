@@ -1,5 +1,7 @@
 """A lecture: the race screen with a scene's words above it, moved on by a clicker."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import ClassVar
 
 from textual import getters
@@ -53,6 +55,7 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         super().__init__(presenter.session)
         self.presenter, self._notes = presenter, notes
         self._offered = presenter.upcoming
+        self._labelled = lru_cache(maxsize=1)(presenter.labelled)  # the frame prepared must be the one drawn
 
     def compose(self) -> ComposeResult:
         self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
@@ -88,12 +91,15 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         if not self.controls.display:
             self.set_focus(None)  # the map would take the clicker's arrows
 
+    def preparations(self, frame: Frame) -> list[Callable[[], object]]:
+        return super().preparations(self._labelled(frame))
+
     def draw(self, frame: Frame) -> None:
         presenter, session = self.presenter, self.session
         # Until the runs of a new scene are ready, the frame is still that of the last.
         current = not session.behind and frame.hide_answers == session.hide_answers
         self.stage.visible = current or presenter.strayed
-        frame = presenter.labelled(frame)
+        frame = self._labelled(frame)
         if self.stage.visible:
             super().draw(frame)
         self._show_words(frame if current else None)

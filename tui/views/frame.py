@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ _BASIS_COLOURS = {
 }
 # When one run is this many times as long as another, the step axis starts logarithmic.
 _LOG_RATIO = 1000
+_SLOW_FROM = 600  # weights, or microseconds a gradient
 
 
 class Entry(NamedTuple):
@@ -42,7 +44,7 @@ class Entry(NamedTuple):
         return Span(f"{symbol_of(self.ink)} {self.label}", self.ink)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Frame:
     settings: Settings
     entries: tuple[Entry, ...]  # pinned ones too
@@ -65,6 +67,12 @@ class Frame:
         if self.log_steps is None:
             return wants_log_steps([entry.run for entry in self.entries])
         return self.log_steps
+
+    @cached_property
+    def slow(self) -> bool:
+        """Whether reading its runs could hold up the keys, and so belongs in the background."""
+        objective = self.followed.run.objective
+        return self.settings.calls_user_code or max(objective.cost, len(objective.names)) > _SLOW_FROM
 
     @property
     def veiled(self) -> bool:

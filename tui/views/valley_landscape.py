@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from math import sqrt
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from condtui.tui.views.steps import diverges, hovers_from, impartial, samples
 from condtui.tui.views.valley_window import Viewport
 
 _FAR = 1.5  # times the way to the edge of the window
-_GRID = 31  # points a side, at which a loss that is dear to work out is mapped
+# Points a side at which a loss that is dear to work out is mapped: as many as take about this many seconds.
+_COARSEST, _FINEST, _MAPPING_SECONDS = 8, 31, 0.5
 
 
 def shading_of(objective: Objective, window: Viewport) -> Shading:
@@ -24,9 +26,10 @@ def shading_of(objective: Objective, window: Viewport) -> Shading:
         """Of the heights. Beside a minimum they rise in straight lines, and so interpolate well."""
         return np.sqrt(np.maximum(plane.heights(*window.mirrored(x, y)), 0))
 
+    side = int(np.clip(sqrt(_MAPPING_SECONDS / max(objective.seconds, 1e-9)), _COARSEST, _FINEST))
     # The grid has lines through the bottom.
     xs, ys = (
-        np.sort(np.append(np.linspace(axis.low, axis.high, _GRID), centre))
+        np.sort(np.append(np.linspace(axis.low, axis.high, side), centre))
         for axis, centre in zip(window.axes(plane.labels), window.mirrored(window.x, window.y), strict=True)
     )
     grid = roots(*np.meshgrid(xs, ys))

@@ -27,6 +27,7 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__()
         self._said: dict[str, object] = {}
+        self._due: dict[str, Line] = {}
         self._said_at = 0.0
         self._advised: tuple[object, object, Sequence[Change] | None] = None, None, None
 
@@ -42,7 +43,8 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
         if self.size.height > sum(child.size.height for child in self.displayed_children):
             self.styles.min_height = None
 
-    def show(self, frame: Frame, remarks: Sequence[str], playing: bool, busy: bool) -> None:
+    def prepare(self, frame: Frame, playing: bool, busy: bool) -> None:
+        """Work out the words, on any thread. While things move, those on screen are given time to be read."""
         entry, run = frame.followed, frame.followed.run
         if self._advised[:2] != (frame.settings, run):
             self._advised = frame.settings, run, None
@@ -50,7 +52,6 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
             self._advised = frame.settings, run, frame.studies.latest(changes, frame.settings, run)
         if (playing or busy) and perf_counter() - self._said_at < _READING_TIME:
             return
-        self._said_at = perf_counter()
         short, long = [], []
         if not (frame.hide_answers or self.complete):
             short = [Span(sentence([each.run for each in frame.racing], run, frame.step))]
@@ -61,9 +62,17 @@ class Commentary(VerticalScroll, can_focus=False, inherit_bindings=False):
                 more = words.finish, words.detail, *unsaid(run, words)
                 long = [Span(words.state), *long, *(Span(text, Role.MUTED) for text in more)]
             long = [Span(" " + text, colour) for text, colour in long if text]
-        self._say("sentence", short)
-        self._say("verdict", [entry.name, Span(":"), *long] if long else [])
-        self._say("remarks", [Span(self._abridged(" ".join(remarks)), Role.MUTED)] if remarks else [])
+        self._due = {"sentence": short, "verdict": [entry.name, Span(":"), *long] if long else []}
+
+    def show(self, frame: Frame, remarks: Sequence[str], playing: bool, busy: bool) -> None:
+        if not frame.slow:
+            self.prepare(frame, playing, busy)
+        if not self._due:
+            return
+        due, self._due, self._said_at = self._due, {}, perf_counter()
+        due["remarks"] = [Span(self._abridged(" ".join(remarks)), Role.MUTED)] if remarks else []
+        for part, line in due.items():
+            self._say(part, line)
         if not (playing or busy):
             self.call_after_refresh(self._fit)
 

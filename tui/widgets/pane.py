@@ -37,14 +37,23 @@ class PaneView(Widget):
 
         changes: Changes
 
+    class Unprepared(Message):
+        """It has a frame that it may not describe on this thread."""
+
     def __init__(self, name: str, ascii_only: bool = False, id: str | None = None) -> None:
         super().__init__(name=name, id=id)
         self.pane, self._ascii_only = name, ascii_only
         self.pictures: tuple[Picture, ...] = ()
         self._frame: Frame | None = None
+        self._prepared: tuple[Frame, Room] | None = None  # what the pictures are of
         self._painter: Painter | None = None
         self._palette: Palette | None = None
         self._strips: list[Strip] = []
+
+    def prepare(self, frame: Frame) -> None:
+        """Work out the pictures, on any thread."""
+        if (painter := self._painter) and self._prepared != (frame, painter.room):
+            self.pictures, self._prepared = describe(self.pane, frame, painter.room), (frame, painter.room)
 
     def show(self, frame: Frame | None) -> None:
         self._frame = frame
@@ -102,7 +111,10 @@ class PaneView(Widget):
         """Bring the strips up to date with the frame. Returns the rows that changed."""
         if not self._frame or self._palette is None:
             return []
-        self.pictures = describe(self.pane, self._frame, painter.room)
+        if not self._frame.slow:
+            self.prepare(self._frame)
+        elif self._prepared != (self._frame, painter.room):
+            self.post_message(self.Unprepared())
         self.can_focus = any(isinstance(picture, Plot) and picture.nudge for picture in self.pictures)
         canvas, before = painter.canvas, painter.canvas.planes[:3].copy()
         if not painter.paint(self.pictures):
