@@ -113,9 +113,12 @@ def leeway_among(kappa: float, shapes: Sequence[tuple[float, float]]) -> Leeway:
 
     `shapes` ascend, and are each like the `rounder` of `leeway_for`.
     """
-    kappas, aspects = np.log(shapes).T
+    (kappas, aspects), places = np.log(shapes).T, range(len(shapes))
+    rounder, share = divmod(np.interp(log(kappa), kappas, places), 1)
+    # It leans to the thinner neighbour's, which leaves more room between the bounces.
+    aspect = exp(np.interp(rounder + sqrt(share), places, aspects))
     beyond = max(kappa / shapes[-1][0], 1)
-    aspect = exp(np.interp(log(kappa), kappas, aspects)) * min(beyond**0.25, _LONGEST * beyond**0.02)
+    aspect *= min(beyond**0.25, _LONGEST * beyond**0.02)
     stretch = float(number(sqrt(kappa) / aspect, 3))
     return Leeway(max(stretch, 1), max(1 / stretch, 1), binding=True)
 

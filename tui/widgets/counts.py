@@ -80,7 +80,7 @@ class Counts(Readout):
             widths = [max(sizes[column::across]) for column in range(across)]
             if sum(widths) + len(_NEEDS) <= self.width:
                 break
-        heading = _NEEDED if sum(widths) + len(_NEEDED) <= self.width else _NEEDS
+        heading = _NEEDED if sum(widths) + len(_NEEDED) + across < self.width else _NEEDS
         gap = int(sum(widths) + len(heading) + across < self.width)
         indent, widths = len(heading) + gap, [width + gap for width in widths]
         entries = self._page(frame, across * self.most_rows)
