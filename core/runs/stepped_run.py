@@ -177,7 +177,7 @@ class SteppedRun(Run):
 
     def _remember(self, optimizer: Optimizer, samples: Samples) -> None:
         self._history.append(samples)
-        if len(self._history) > 128:
+        if len(self._history) > 48:
             self._merge_history()
         if not self._checkpoints or optimizer.step >= self._checkpoints[-1][0] + self._spacing:
             self._checkpoints.append((optimizer.step, optimizer.state))

@@ -86,19 +86,23 @@ def against_peers(pythons, folder):
         }
     rows = [[name, *cells(m), f"{m['start']:.2f} s", f"{m['key']:.2f} s"] for name, m in measured.items()]
     ours = measured.pop("condtui")
-    ratio = {
-        key: ours[key] / min(m[key] for m in measured.values()) for key in ("ms", "bytes", "start", "key")
-    }
-    shares = [f"1/{1 / ratio['ms']:.1f}", *(f"1/{1 / ratio[key]:.0f}" for key in ("bytes", "key"))]
-    rows.append(["condtui over the better peer", *shares[:2], "", f"{ratio['start']:.2f}×", shares[2]])
-    return [
-        "At 120×40",
-        "CPU a frame",
-        "Bytes a frame",
-        "Frames a second",
-        "First chart",
-        "Key at 32 kB/s",
-    ], rows
+    best = {key: min(m[key] for m in measured.values()) for key in ours}
+
+    def shares(cost):
+        return [
+            f"1/{best['ms'] / cost['ms']:.1f}",
+            f"1/{best['bytes'] / cost['bytes']:.0f}",
+            f"{cost['fps']:.0f}",
+        ]
+
+    start, key = f"{ours['start'] / best['start']:.2f}×", f"1/{best['key'] / ours['key']:.0f}"
+    rows.append(["condtui over the better peer", *shares(ours), start, key])
+    for name in ("fit", "logistic: fit"):
+        with started([*OURS, *VIEW_CASES[name].split()]) as app:
+            rows.append([f"the same, in the view {name}", *shares(replayed(app, SIZES[1])), "", ""])
+    rows.append(["the same, dragging κ", *shares(dragged(SIZES[1])), "", ""])
+    header = ["At 120×40", "CPU a frame", "Bytes a frame", "Frames a second", "First chart", "Key at 32 kB/s"]
+    return header, rows
 
 
 def drag(app, seconds=2):
@@ -107,6 +111,11 @@ def drag(app, seconds=2):
     for index in range(int(seconds * 60)):
         app.send("right" if index // 12 % 2 else "left")
         app.run_for(began + (index + 1) / 60 - time.perf_counter())
+
+
+def dragged(size):
+    with started([*OURS, "--step", "1e18"], size) as app:
+        return app.cost(partial(drag, app))
 
 
 def replayed(app, size):
@@ -125,11 +134,7 @@ def each_view():
     for name, words in VIEW_CASES.items():
         with started([*OURS, *words.split()]) as app:
             rows.append([name, *(summary(replayed(app, size)) for size in SIZES)])
-    costs = []
-    for size in SIZES:
-        with started([*OURS, "--step", "1e18"], size) as app:
-            costs.append(app.cost(partial(drag, app)))
-    return ["View", *SIZE_NAMES], [*rows, ["dragging κ", *map(summary, costs)]]
+    return ["View", *SIZE_NAMES], [*rows, ["dragging κ", *(summary(dragged(size)) for size in SIZES)]]
 
 
 def slow_link():

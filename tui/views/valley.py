@@ -6,6 +6,7 @@ from math import floor, isclose, log10, sqrt
 import numpy as np
 
 from condtui.core.objectives.objective import Curvature, Objective
+from condtui.core.runs import Run
 from condtui.core.text import number
 from condtui.tui.plots.description import (
     Changes,
@@ -236,7 +237,7 @@ class Valley:
             marks.append(Marker(*window.mirrored(*plane.minimum), Role.STRONG, "+", name))
         if self._roomy and self._followed and zoom == 1:
             marks.append(Marker(trails[self._lead].x[0], trails[self._lead].y[0], Role.TEXT, label="start"))
-        pick = partial(self._start_at, window) if self._clickable else None
+        pick = partial(_start_at, self._entries[0].run, window) if self._clickable else None
         return window, trails, Plot(self._title, x, y, tuple(marks), bare=self._bare, pick=pick)
 
     def _note(self, zoom: float) -> str:
@@ -252,12 +253,14 @@ class Valley:
             notes.append("↔ flat  ↕ steep")
         return ", ".join(notes)
 
-    def _start_at(self, window: Viewport, x: float, y: float) -> Changes:
-        start = self._plane.start_at(*window.mirrored(x, y))
-        _clicked.clear()
-        run = self._entries[0].run
-        _clicked[run.basis, run.kappa_text, window.room, start] = window
-        return {"start": start}
+
+def _start_at(run: Run, window: Viewport, x: float, y: float) -> Changes:
+    """No method of the valley, which a cycle would then keep alive until the collector's next visit."""
+    assert run.objective.plane is not None
+    start = run.objective.plane.start_at(*window.mirrored(x, y))
+    _clicked.clear()
+    _clicked[run.basis, run.kappa_text, window.room, start] = window
+    return {"start": start}
 
 
 def _title(entries: list[Entry], width: int) -> tuple[Span, ...]:
