@@ -82,6 +82,8 @@ class Terminal:
         def attach():
             fcntl.ioctl(0, termios.TIOCSCTTY, 0)
             signal.signal(signal.SIGHUP, signal.SIG_IGN if nohup else signal.SIG_DFL)
+            for number in (signal.SIGINT, signal.SIGQUIT):  # which a suite run in the background ignores
+                signal.signal(number, signal.SIG_DFL)
 
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self._slave)
         self.started = time.perf_counter()
@@ -114,7 +116,10 @@ class Terminal:
 
     @property
     def step(self):
-        return int(re.search(r"step ([\d,]+) +(?:playing|paused|done)", self.text)[1].replace(",", ""))
+        """The one on screen, once a frame that is on its way has got as far as that."""
+        shown = re.compile(r"step ([\d,]+) +(?:playing|paused|done)")
+        self.wait_until(lambda: shown.search(self.text))
+        return int(shown.search(self.text)[1].replace(",", ""))
 
     def unread_input(self):
         """What a shell would find typed, now that the program has gone."""

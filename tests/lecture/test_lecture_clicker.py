@@ -46,19 +46,19 @@ def test_a_lecture_forward_and_back(name, onward, backward):
     beats = list(beats_of(name))
     with Terminal([*CONDTUI, "lecture", name, "--fps", "5"]) as terminal:
 
-        def arrive(words):
+        def arrive(words, secret=frozenset()):
+            """All is waited for together, since half of a frame still has parts of the last scene in it."""
+
             def there():
-                screen = squeezed(terminal.text)
-                return all(squeezed(text) in screen for text in words)
+                text, screen = terminal.text, squeezed(terminal.text)
+                counting = re.search(r"step \d", text.splitlines()[0])
+                leaking = secret and (counting or secret & set(re.findall(r"\S*\w%?", text)))
+                return all(squeezed(each) in screen for each in words) and not (leaking or "press 0" in text)
 
             terminal.wait_until(there, timeout=60)
-            assert "press 0" not in terminal.text
 
         for index, beat, words in beats:
-            arrive(words)
-            if beat != "reveal":
-                assert not secrets(revealed(name, index).slide) & set(re.findall(r"\S*\w%?", terminal.text))
-                assert not re.search(r"step \d", terminal.text.splitlines()[0])
+            arrive(words, set() if beat == "reveal" else secrets(revealed(name, index).slide))
             terminal.send(onward)  # which at the very end does nothing
         for _, _, words in reversed(beats):
             arrive(words)
@@ -73,7 +73,7 @@ def test_notes_go_to_the_other_terminal_alone():
         with Terminal([*CONDTUI, "lecture", "--scene", "6", "--notes-on", name]) as projector:
             projector.wait_for("6/16", "PgDn ask")
             laptop.wait_until(lambda: projector.run_for(0.01) or "2237 steps" in laptop.text)
-            assert "promised" in laptop.text and "Next    A deeper bowl" in laptop.text
+            laptop.wait_for("promised", "Next    A deeper bowl")
             laptop.hang_up()
             projector.send(*["pagedown"] * 4)
             projector.wait_for("7/16")

@@ -87,7 +87,9 @@ for _ in range(2):
 """
     with Terminal(script(code)) as terminal:
         for turn in (1, 2):
-            terminal.wait_until(lambda turn=turn: terminal.output.count(b"ready") == turn)
+            terminal.wait_until(
+                lambda turn=turn: b"ready" in b"".join(terminal.output.split(b"[?1049h")[turn:])
+            )
             terminal.send("q")
             terminal.wait_until(lambda turn=turn: terminal.output.count(b"name? ") == turn)
             terminal.send("Ada\r")
@@ -202,8 +204,7 @@ def test_odd_input():
 )
 def test_true_colour_is_known_by_the_terminals_name(term, colour):
     with Terminal(SAMPLE, env={"TERM": term}) as terminal:
-        terminal.wait_for("q quit")
-        assert colour in terminal.output
+        terminal.wait_until(lambda: colour in terminal.output)
 
 
 @pytest.mark.parametrize("delay", [0, 0.25])
