@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Generator, Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -13,6 +14,7 @@ from condtui.core.closed_form.modes import Modes
 from condtui.core.objectives.least_squares import ErrorCoordinates
 from condtui.core.objectives.quadratic import EXACT_KAPPA
 from condtui.core.optimizers.optimizer import Stretch
+from condtui.core.options.values import StepSize
 from condtui.core.runs.history import Samples, spread_steps
 from condtui.core.runs.recipe import Recipe, Status
 from condtui.core.runs.run import TRAIL, Run
@@ -24,6 +26,7 @@ STEPPED = 20_000
 _FORECAST_EFFORT, _SETTLING_EFFORT = 30_000_000, 3_000_000
 # When κ is past double precision, longer forecasts would describe rounding and not the method.
 _UNRESOLVED_HORIZON = 10**8
+_CHECKING_SLICES = 40  # of a search, after which rounded settings are not worth confirming
 _ROUNDING = 5e-16
 _BELOW_ONE = math.nextafter(1, 0)
 
@@ -108,8 +111,7 @@ class LinearRun(Run):
         horizon = np.array([self._horizon - 1, self._horizon])
         if self._settles is not None or not (self.tol and self.curve.at(horizon).max() <= self.tol):
             return
-        if not self.beta and self.curve.orthogonal and not self.unstable:
-            # Every direction shrinks at every step, so there is no way back out.
+        if self._only_falls:
             yield from self._find_first(self._horizon)
             self._settles = self._first
         if self._settles is None:
@@ -207,11 +209,29 @@ class LinearRun(Run):
         if self._side(alpha, beta) != self._own_side:
             return False
         modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
-        # A few probes cannot pin down a curve that swings, so its whole envelope must stay put.
-        if self.beta and self._settles and abs(modes.log_rates.max() - self.log_rate) * self._settles > 0.02:
-            return False
         steps, level, below = self._probes
-        return bool(((Readings(modes, self.coordinates, self.criterion).at(steps) <= level) == below).all())
+        if ((Readings(modes, self.coordinates, self.criterion).at(steps) <= level) != below).any():
+            return False
+        if self._only_falls:
+            return True
+        # Any other curve may cross the level between the probes, which only a search can rule out.
+        other = LinearRun(replace(self.recipe, alpha=StepSize(alpha), beta=beta))
+        return (
+            any(other.prepare(0, deadline=0) for _ in range(_CHECKING_SLICES))
+            and other._counts == self._counts
+        )
+
+    @property
+    def _only_falls(self) -> bool:
+        """Every direction shrinks at every step, so there is no way back out of the tolerance."""
+        return not self.beta and self.curve.orthogonal and not self.unstable
+
+    @property
+    def _counts(self) -> list[str]:
+        """All that is shown of how it ends."""
+        assert self.ending is not None
+        end = None if self.converged else self.reached
+        return [self.ending.status, *map(self.count_text, (self._first, self._settles, end))]
 
     @cached_property
     def _probes(self) -> tuple[Ints, float, Bools]:
@@ -221,9 +241,6 @@ class LinearRun(Run):
         level = self.diverged_at if diverged else self.tol
         crossings = {self.reached} if diverged else {self._first, self._settles} - {None}
         steps = [edge for step in crossings if step for edge in self._same_count(step)]
-        # Between the two crossings and past them, a swing that only just stays inside may no longer do so.
-        if (self.beta or not self.curve.orthogonal) and self._settles:
-            steps += range(self._settles, self._settles + min(self._settles, 64))
         probes = np.array([*steps, self._horizon])
         return probes, level, self.curve.at(probes) <= level
 

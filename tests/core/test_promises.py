@@ -19,22 +19,34 @@ def finished(**options):
 def random_options(random):
     options = {"method": random.choice(["gd", "gd", "heavy-ball", "nesterov", "jacobi"])}
     options |= {"stop": random.choice(["loss", "distance"]), "tol": 10.0 ** -random.integers(2, 10)}
-    options["alpha"] = random.choice([None, None, None, "1/L", "1.999/L", "2/L", "2.001/L"])
+    options["alpha"] = random.choice([None, None, None, "1/L", "1.999/L", "2/L", "2.001/L", "2.000001/L"])
     if random.random() < 0.3:
         return options | {"kappa": 10 ** random.uniform(0, 12), "angle": random.uniform(0, 90), "dim": 3}
     basis = random.choice(["raw", "centered", "standardized"])
     return options | {"basis": basis, "degree": random.integers(1, 10), "seed": random.integers(1000)}
 
 
+def assert_types_back(options):
+    def shown(run):
+        return run.ending.status, run.settles_text, run.count_text(run.ending.step)
+
+    run = finished(**options)
+    typed = {"alpha": run.alpha_text}
+    for changes in (typed, typed | {"beta": run.beta_text}) if run.method.has_beta else (typed,):
+        assert shown(finished(**options | changes)) == shown(run), options
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_printed_alpha_and_beta_give_the_printed_run(seed):
     random = np.random.default_rng(seed)
     for _ in range(50):
-        run = finished(**(options := random_options(random)))
-        typed = {"alpha": run.alpha_text}
-        for changes in (typed, typed | {"beta": run.beta_text}) if run.method.has_beta else (typed,):
-            again = finished(**options | changes)
-            assert (again.ending.status, again.settles_text) == (run.ending.status, run.settles_text), options
+        assert_types_back(random_options(random))
+
+
+def test_so_they_do_where_rounding_would_diverge_sooner_or_dip_earlier():
+    assert_types_back({"basis": "raw", "alpha": "2.000001/L"})
+    dips = {"degree": 1, "basis": "raw", "seed": 37, "method": "heavy-ball", "beta": 0.5}
+    assert_types_back(dips | {"tol": 1.4844986254863723e-10, "alpha": "2.8857274709680216/L"})
 
 
 @pytest.mark.parametrize(
