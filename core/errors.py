@@ -1,7 +1,8 @@
 """The one error that bad input raises, whichever door it came through."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from difflib import get_close_matches
 
 from condtui.core.text import plain
@@ -15,6 +16,14 @@ class InputError(ValueError):
         super().__init__(plain(message))
 
 
+class CalledOff(BaseException):
+    """Nobody wants this work any longer."""
+
+
+# Set by whoever works in the background, so that a user's code is not called once their script has gone on.
+called_off: ContextVar[Callable[[], bool]] = ContextVar("called_off", default=lambda: False)
+
+
 def suggestion(word: str, choices: Iterable[str]) -> str:
     """' Did you mean X?' when `word` is a near miss, otherwise nothing."""
     by_folded = {choice.casefold(): choice for choice in choices}
@@ -25,6 +34,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 @contextmanager
 def blamed_on(culprit: str) -> Iterator[None]:
     """Name a user's own code as the cause of whatever it raises."""
+    if called_off.get()():
+        raise CalledOff
     try:
         yield
     except InputError:

@@ -8,7 +8,6 @@ from typing import NoReturn
 
 from condtui.tui.alphabet import spell_unencodable
 from condtui.tui.startup import collect_less_often, importing
-from condtui.tui.state.background import leave_if_busy
 
 _THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
@@ -29,7 +28,8 @@ def main() -> NoReturn:
         status = 130
     except SystemExit as leaving:
         status = int(leaving.code or 0)
-    leave_if_busy(status)
+    if background := sys.modules.get("condtui.tui.state.background"):  # importing it would load numpy
+        background.leave_if_busy(status)
     gc.freeze()  # or Python would search every module's objects for garbage on its way out
     sys.exit(status)
 

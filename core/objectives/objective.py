@@ -122,7 +122,8 @@ class Objective(ABC):
     fit: Fit | None = None
     rows: int = 0  # that batches are drawn from
     cost: float = 3.0  # of a gradient, in about microseconds; it sizes searches and slices of work
-    seconds = 0.0  # that a loss was timed at. No run may depend on it, or none could be repeated
+    # What a call of a user's own function was timed at. No run may depend on it, or none could be repeated.
+    seconds: float | None = None
     constant_curvature = False
     # Whether `gradient` takes a stack of weights. If not, each loss is read as a by-product of stepping.
     stacks = True

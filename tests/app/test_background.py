@@ -103,7 +103,55 @@ async def test_a_users_code_never_runs_on_the_thread_that_takes_the_keys(weights
             await user.press(key)
         await user.resize(100, 30)
         assert "mine" in user.text and all(pane.pictures for pane in user.race.stage.panes.values())
+        await user.press("p")
+        user.session.change(problem="bowl")
+        await user.press("2")
+        # With no Hessian there is no distance to the minimum, which the bowl's rule asks for.
+        assert any(entry.pinned for entry in user.session.frame.entries) == (weights <= 200)
     assert threads and threading.main_thread() not in threads
+
+
+@asynchronous
+async def test_the_pictures_outlast_a_resize_while_the_runs_are_at_work(monkeypatch):
+    release, real = threading.Event(), race.race
+    async with using(kappa=100) as user:
+        monkeypatch.setattr(race, "race", lambda *given: release.wait(60) and real(*given))
+        try:
+            await user.send("right")
+            await user.until(lambda: "Working out" in user.text)
+            await user.pilot.resize_terminal(90, 28)
+            await user.until(lambda: user.race.stage.size.width > 60 and "tolerance" in user.text)
+        finally:
+            release.set()
+
+
+FORKING = """
+import multiprocessing, os, time, condtui, numpy as np
+calls = []
+def loss(w):
+    calls.append(w)
+    if os.path.exists("fork"):
+        os.remove("fork")
+        child = multiprocessing.get_context("fork").Process(target=time.sleep, args=(600,))
+        child.start(), time.sleep(0.3), child.terminate(), child.join()
+        open("ended", "w").close()
+    time.sleep(0.01 * os.path.exists("ended"))
+    return w @ w, 2 * w
+condtui.show(loss, np.ones(2), method="gd", alpha=1e-9, tol=0, max_steps=1e9)
+before = len(calls)
+time.sleep(0.2)
+print("later calls:", len(calls) - before)
+"""
+
+
+def test_a_users_function_may_fork_and_is_left_alone_once_the_app_has_closed(tmp_path):
+    with Terminal([sys.executable, "-c", FORKING], cwd=tmp_path) as terminal:
+        terminal.wait_for("paused", "q quit")
+        (tmp_path / "fork").touch()
+        terminal.send("e")
+        terminal.wait_until((tmp_path / "ended").exists)
+        terminal.send("q")
+        assert terminal.wait_for_exit() == 0 and terminal.output.endswith(b"later calls: 0\r\n")
 
 
 def test_a_slow_loss_is_mapped_at_few_points():

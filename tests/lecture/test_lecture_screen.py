@@ -122,3 +122,14 @@ async def test_a_scene_too_large_to_draw_at_once_comes_to_rest_with_its_own_labe
     )
     async with presenting(write(tmp_path, scene)) as user:
         assert user.session.frame.slow and "rolling" in "\n".join(user.lines[:-4])
+
+
+@asynchronous
+async def test_a_labelled_crowd_is_shown_while_some_of_it_is_still_to_join(tmp_path):
+    crowd = 'basis = "raw,standardized"\nmethod = "gd,heavy-ball,adam,nesterov,cg"\npanes = ["loss"]\n'
+    scene = f'text = "Few."\n[[scene]]\ntitle = "Second"\ntext = "Ten."\n{crowd}labels = {[*"abcdefghij"]}'
+    async with presenting(write(tmp_path, scene)) as user:
+        while "Ten." not in user.text:
+            await user.press("pagedown")
+        await user.press("e")
+        assert " a: 1742" in user.text

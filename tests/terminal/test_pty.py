@@ -4,6 +4,7 @@ import base64
 import os
 import re
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -57,6 +58,22 @@ def test_the_exit_status_says_how_it_ended(how, status):
         terminal.send(b"\xe9", how) if isinstance(how, str) else terminal.process.send_signal(how)
         assert terminal.wait_for_exit() == status
         terminal.assert_restored()
+
+
+@pytest.mark.parametrize("seconds", [0, 0.01, 0.03, 0.06])
+def test_a_signal_while_the_screen_is_being_built_ends_it_cleanly(seconds):
+    with Terminal(CONDTUI) as terminal:
+        terminal.wait_until(lambda: b"\x1b[?1049h" in terminal.output)
+        terminal.run_for(seconds)
+        terminal.process.terminate()
+        assert terminal.wait_for_exit() == 143
+        terminal.assert_restored()
+
+
+def test_keys_typed_before_it_is_up_are_obeyed():
+    with Terminal(CONDTUI) as terminal:
+        terminal.send("right", "g77\r")
+        terminal.wait_for("step 77  paused", "▼ custom")
 
 
 @pytest.mark.parametrize("module", ["views.scaling", "state.race"])
@@ -174,3 +191,8 @@ def test_one_blas_thread_unless_the_user_chose(monkeypatch, given, expected):
     monkeypatch.setattr(os, "environ", dict(given))
     cli.limit_blas_threads()
     assert os.environ.get("OPENBLAS_NUM_THREADS", "unset") == expected
+
+
+def test_numpy_is_not_loaded_before_its_threads_are_limited():
+    code = "import sys, condtui.tui.cli; sys.exit('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

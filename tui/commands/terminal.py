@@ -11,6 +11,7 @@ from condtui.core.settings import Settings
 from condtui.tui.alphabet import unicode_terminal
 from condtui.tui.commands.options import loaded
 from condtui.tui.startup import importing
+from condtui.tui.state.background import call_off
 from condtui.tui.state.display import DISPLAY_OPTIONS, Display
 from condtui.tui.state.session import Session
 
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from condtui.tui.screens.race import RaceScreen
 
 _FIRST_LOOK = 0.3  # seconds in which a refusal can still come before the screen opens
+_LAST_CALL = 2.0  # and for which a script is held back while its function returns
 
 
 def on_this_terminal(display: Display, instead: str) -> Display:
@@ -47,6 +49,7 @@ def open_race(make_settings: Callable[[dict[str, object]], Settings], options: d
 def run_app(session: Session, make_screen: "Callable[[Session], RaceScreen] | None" = None) -> None:
     if threading.current_thread() is not threading.main_thread():
         raise InputError("The app handles signals, so it must be opened from the main thread.")
+    users_code = session.settings.calls_user_code
     session.advance(_FIRST_LOOK)
     # Textual paints by a clock of its own, set as it loads, which merges frames unless it is the faster.
     chosen = os.environ.get("TEXTUAL_FPS")
@@ -57,7 +60,11 @@ def run_app(session: Session, make_screen: "Callable[[Session], RaceScreen] | No
         del os.environ["TEXTUAL_FPS"]
 
     app = CondtuiApp(session, make_screen) if make_screen else CondtuiApp(session)
-    if error := app.run():
+    try:
+        error = app.run()
+    finally:
+        call_off(_LAST_CALL if users_code else 0)
+    if error:
         raise error
     if app.return_code:  # a signal, or a crash
         sys.exit(app.return_code)

@@ -60,7 +60,8 @@ class InputMender:
         data = _MODIFIER_ALONE.sub(b"", _ANSWER.sub(b"", data))
         for sequence, control in _CYRILLIC_CONTROLS.items():
             data = data.replace(sequence, control)
-        return self._decode(data), columns
+        # An Enter that was typed before the app began has been turned into a line feed.
+        return self._decode(data.replace(b"\r\n", b"\r").replace(b"\n", b"\r")), columns
 
     @property
     def holding(self) -> bool:

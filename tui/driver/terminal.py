@@ -7,6 +7,7 @@ import signal
 import sys
 import termios
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from threading import Event
 from time import monotonic, sleep
@@ -196,7 +197,7 @@ class DiffingDriver(LinuxDriver):
             termios.tcdrain(self.fileno)
         for number in _ENDINGS:
             if self._handlers_found[number] != signal.SIG_IGN:
-                self._loop.add_signal_handler(number, self._end, number)
+                self._on_signal(number, self._end, number)
         if sys.__stdout__:
             sys.__stdout__.flush()
         super().start_application_mode()  # type: ignore[no-untyped-call]
@@ -207,9 +208,9 @@ class DiffingDriver(LinuxDriver):
                 self._resized(*self._get_terminal_size())
                 report_size(signal.SIGWINCH, None)
 
-        self._loop.add_signal_handler(signal.SIGWINCH, resized)
-        self._loop.add_signal_handler(signal.SIGTSTP, self._suspend)
-        self._loop.add_signal_handler(signal.SIGCONT, self._continued)
+        self._on_signal(signal.SIGWINCH, resized)
+        self._on_signal(signal.SIGTSTP, self._suspend)
+        self._on_signal(signal.SIGCONT, self._continued)
         self._window, self._drawing = Window(), True
         self._send(_WIDTH_PROBE if self._probing else "\x1b[H")
         _write("\r  ")
@@ -232,6 +233,20 @@ class DiffingDriver(LinuxDriver):
         for number, handler in self._handlers_found.items():
             self._loop.remove_signal_handler(number)
             signal.signal(number, signal.SIG_DFL if handler is None else handler)
+
+    def _on_signal(self, number: int, action: Callable[..., None], *arguments: int) -> None:
+        """The loop's handler only wakes it: a child forked by a user's function shares the loop's socket."""
+        own = os.getpid()
+
+        def received(*_: object) -> None:
+            if os.getpid() == own:
+                self._loop.call_soon_threadsafe(action, *arguments)
+            else:
+                signal.signal(number, signal.SIG_DFL)
+                signal.raise_signal(number)
+
+        self._loop.add_signal_handler(number, lambda: None)
+        signal.signal(number, received)
 
     def _end(self, number: int) -> None:
         discard_drafts()

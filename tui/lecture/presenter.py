@@ -113,7 +113,8 @@ class Presenter:
 
     def labelled(self, frame: Frame) -> Frame:
         """With the scene's own names for its runs, while they are the runs that it was written for."""
-        if not self.scene.labels or frame.settings != self.scene.settings:
+        # In a crowd, some of the runs may be still to join.
+        if len(self.scene.labels) != len(frame.racing) or frame.settings != self.scene.settings:
             return frame
         names = dict(zip(frame.racing, map(plain, self.scene.labels), strict=True))
         entries = {entry: entry._replace(label=names.get(entry, entry.label)) for entry in frame.entries}

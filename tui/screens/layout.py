@@ -71,6 +71,8 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     async def on_mount(self) -> None:
         await self.mount_all([Static(id="too-small")])
+        if self._leaving:
+            return
         self.controls.fold_for(self.app.size.height)
         await self.update_layout()
         self.run_worker(self.clock.run(self.app))
@@ -82,6 +84,11 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         await self.update_layout()
         await self.query_one(KeyBar).fill()
         self.takes_keys.set()
+
+    @property
+    def _leaving(self) -> bool:
+        """Once told to exit, Textual mounts nothing more, so any widget may be missing."""
+        return self.app.return_code is not None or not self.app.is_running
 
     # What a subclass may change
 
@@ -97,7 +104,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     async def update_layout(self) -> None:
         """Bring all but the frame up to date with the session, and ask for a frame."""
-        if not self.app.is_running:
+        if self._leaving:
             return
         session, controls = self.session, self.controls
         async with self._arranging:
@@ -240,6 +247,8 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         await self.update_layout()
 
     async def on_resize(self) -> None:
+        if self._leaving:
+            return
         (width, height), notice = self.app.size, self.query_one("#too-small", Static)
         notice.display = width < _SMALLEST[0] or height < _SMALLEST[1]
         if notice.display:

@@ -8,20 +8,31 @@ import atexit
 import os
 import sys
 from collections.abc import Callable
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import cache
 from queue import Queue
 from threading import Thread
 from typing import Any, TypeVar
 
+from condtui.core.errors import called_off
+
 T = TypeVar("T")
 _Jobs = Queue[tuple[Future[Any], Callable[[], Any]]]
+_wanted: set[Future[Any]] = set()
 
 
 def in_background(job: Callable[[], T]) -> Future[T]:
     future: Future[T] = Future()
+    _wanted.add(future)
     _jobs().put((future, job))
     return future
+
+
+def call_off(patience: float) -> None:
+    """Stop every job at its next call of a user's code, and wait this long for the call under way."""
+    futures = list(_wanted)
+    _wanted.clear()
+    wait(futures, patience)
 
 
 def leave_if_busy(status: int) -> None:
@@ -45,7 +56,9 @@ def _jobs() -> _Jobs:
 
 
 def _fulfil(future: Future[T], job: Callable[[], T]) -> None:
+    called_off.set(lambda: future not in _wanted)
     try:
         future.set_result(job())
     except BaseException as error:  # whoever waits for the result raises it
         future.set_exception(error)
+    _wanted.discard(future)

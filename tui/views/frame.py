@@ -35,6 +35,12 @@ class Entry(NamedTuple):
     pinned: bool = False
 
     @property
+    def slow(self) -> bool:
+        objective, method = self.run.objective, self.run.method
+        users_own = objective.seconds is not None or METHODS.get(method.name) is not method
+        return users_own or max(objective.cost, len(objective.names)) > _SLOW_FROM
+
+    @property
     def ink(self) -> Colour:
         """The colour to draw it in: grey once it is pinned."""
         return Role.MUTED if self.pinned else self.colour
@@ -71,8 +77,7 @@ class Frame:
     @cached_property
     def slow(self) -> bool:
         """Whether reading its runs could hold up the keys, and so belongs in the background."""
-        objective = self.followed.run.objective
-        return self.settings.calls_user_code or max(objective.cost, len(objective.names)) > _SLOW_FROM
+        return self.settings.calls_user_code or any(entry.slow for entry in self.entries)
 
     @property
     def veiled(self) -> bool:

@@ -26,7 +26,7 @@ def shading_of(objective: Objective, window: Viewport) -> Shading:
         """Of the heights. Beside a minimum they rise in straight lines, and so interpolate well."""
         return np.sqrt(np.maximum(plane.heights(*window.mirrored(x, y)), 0))
 
-    side = int(np.clip(sqrt(_MAPPING_SECONDS / max(objective.seconds, 1e-9)), _COARSEST, _FINEST))
+    side = int(np.clip(sqrt(_MAPPING_SECONDS / (objective.seconds or 1e-9)), _COARSEST, _FINEST))
     # The grid has lines through the bottom.
     xs, ys = (
         np.sort(np.append(np.linspace(axis.low, axis.high, side), centre))

@@ -57,7 +57,7 @@ class PaneView(Widget):
 
     def show(self, frame: Frame | None) -> None:
         self._frame = frame
-        if self._painter and (regions := self._paint(self._painter)):
+        if frame and self._painter and (regions := self._paint(self._painter)):
             self.refresh(*regions)
 
     def on_mount(self) -> None:
@@ -109,11 +109,11 @@ class PaneView(Widget):
 
     def _paint(self, painter: Painter) -> list[Region]:
         """Bring the strips up to date with the frame. Returns the rows that changed."""
-        if not self._frame or self._palette is None:
+        if self._palette is None:
             return []
-        if not self._frame.slow:
+        if self._frame and not self._frame.slow:
             self.prepare(self._frame)
-        elif self._prepared != (self._frame, painter.room):
+        elif self._frame and self._prepared != (self._frame, painter.room):
             self.post_message(self.Unprepared())
         self.can_focus = any(isinstance(picture, Plot) and picture.nudge for picture in self.pictures)
         canvas, before = painter.canvas, painter.canvas.planes[:3].copy()

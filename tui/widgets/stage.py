@@ -32,6 +32,6 @@ class Stage(Vertical):
             await self.mount_all(strips)
 
     def show(self, frame: Frame | None) -> None:
-        """None leaves the pictures as they are, but keeps a resize from drawing them again."""
+        """None leaves the pictures as they are, and keeps a resize from reading the runs."""
         for pane in self.panes.values():
             pane.show(frame)
