@@ -24,11 +24,13 @@ def objective_in(data: Dataset, values: OptionValues, basis: str, ridge: float) 
     return linear_model(data, basis, ridge, values.loss, kappa, values.start)
 
 
-@lru_cache(maxsize=2)
 def in_units(data: Dataset, units: Units) -> Dataset:
-    return (
-        Dataset(rescaled(data.design, units), data.read_values, data.classes, data.truth) if units else data
-    )
+    return _rescaled(data, units) if units else data
+
+
+@lru_cache(maxsize=2)
+def _rescaled(data: Dataset, units: Units) -> Dataset:
+    return Dataset(rescaled(data.design, units), data.read_values, data.classes, data.truth)
 
 
 def linear_model(

@@ -1,8 +1,8 @@
 """A user's own table."""
 
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from condtui.core.arrays import Floats
 from condtui.core.errors import InputError
@@ -65,13 +65,18 @@ def dataset_of(values: OptionValues) -> Dataset:
     return in_units(_dataset(table), table.column_units(values.units))
 
 
-@lru_cache(maxsize=2)
-def _dataset(table: "Table") -> Dataset:
-    def rows() -> Floats:
-        assert table.values is not None, "the request asks for the rows wherever they are needed"
-        return table.values
+_datasets: "WeakKeyDictionary[Table, Dataset]" = WeakKeyDictionary()
 
-    return Dataset(table.design, rows, tuple(map(str, table.classes)))
+
+def _dataset(table: "Table") -> Dataset:
+    """The same one for as long as the table lives, and no longer: its rows may be large."""
+    values = table.values
+
+    def rows() -> Floats:
+        assert values is not None, "the request asks for the rows wherever they are needed"
+        return values
+
+    return _datasets.setdefault(table, Dataset(table.design, rows, tuple(map(str, table.classes))))
 
 
 def _traits(values: OptionValues) -> Traits:

@@ -1,5 +1,6 @@
 """From blocks of numbers to a `Table`: drop the gaps, code the text, choose the model and reduce."""
 
+import gc
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, Protocol
@@ -20,6 +21,7 @@ from condtui.core.tables.targets import TargetValues
 from condtui.core.text import count, counted, exact, number, plain
 
 _CODED_ROWS = 8192  # at a time, since indicators can make a block many times wider
+_WORTH_COLLECTING = 4_000_000  # values
 
 
 class Block(NamedTuple):
@@ -224,7 +226,9 @@ class _Assembly:
         if self._reducer is not None:
             self._rearrange(self._reducer, features)
             return self._reducer, None
-        values, first = np.empty((self._rows, len(features) + 1)), 0
+        if self._rows * len(features) > _WORTH_COLLECTING:
+            gc.collect()  # earlier tables lie in cycles, and the collector counts objects and not their sizes
+        values, first = np.empty((self._rows, len(features) + 1), order="F"), 0
         self._held.reverse()
         while self._held:  # letting go of each block in turn keeps the rows in memory only once
             part = coded(self._held.pop(), features)

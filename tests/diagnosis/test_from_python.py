@@ -2,6 +2,7 @@
 
 import json
 import re
+import weakref
 from xml.etree import ElementTree
 
 import numpy as np
@@ -83,3 +84,15 @@ def test_an_unknown_option_is_refused_by_name():
 def test_a_crowded_table_of_counts_keeps_each_remedy_on_its_line():
     found = condtui.diagnose(HOUSES, target="price", stop="distance", batch_size=4)
     assert re.search(r"^> drop, standardize( +[0-9.]+){5}$", found.text(remedies=True), re.MULTILINE)
+
+
+def test_a_loop_over_large_tables_does_not_keep_the_earlier_ones(monkeypatch):
+    monkeypatch.setattr("condtui.core.tables.assembly._WORTH_COLLECTING", 0)
+    random, kept = np.random.default_rng(0), []
+    for _ in range(3):
+        X = random.normal(size=(300, 3))
+        found = condtui.diagnose(X, X[:, 0] > random.logistic(size=300))
+        found.to_dict()
+        kept.append(weakref.ref(found.table.values))
+        del found
+    assert [rows() for rows in kept[:-1]] == [None, None]
