@@ -186,7 +186,8 @@ def test_a_crowd_is_shown_before_its_searches_for_alpha_end():
         pass
     assert session.behind and session.frame.settings is session.settings
     assert {entry.run.recipe.method for entry in session.frame.entries} == {"gd", "heavy-ball", "nesterov"}
-    assert len(session.settle().entries) == 12
+    assert session.doing == "tuning α"
+    assert len(session.settle().entries) == 12 and session.doing == "working"
 
 
 @asynchronous

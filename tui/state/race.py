@@ -58,6 +58,10 @@ class Race:
         return all(run.ending for run in self.runs)
 
     @property
+    def tuning(self) -> bool:
+        return any(run.alpha is None and run.method.has_alpha for run in self.runs)
+
+    @property
     def known(self) -> int:
         """The last step at which every run can be shown."""
         going = [run.reached for run in self.runs if not run.ending]

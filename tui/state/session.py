@@ -181,6 +181,13 @@ class Session:
         return stale or self._unfinished or self.playhead.jumping or self.studies.pending or bool(self.saves)
 
     @property
+    def doing(self) -> str:
+        """What a long wait is for."""
+        if self.saves:
+            return self.save_status
+        return "tuning α" if self._built and self._built.tuning else "working"
+
+    @property
     def progress(self) -> float | None:
         """How far a jump has got towards its goal, or towards the step limit if that comes first."""
         head = self.playhead

@@ -17,9 +17,8 @@ class StatusBar(Readout):
         step = count(head.step, approximate=head.step >= 10**12)
         right = [Span(f"step {'?' if hidden else step}  {word:<7}", Role.STRONG)]
         if waited:
-            doing = session.save_status if session.saves else "working"
             clock = f" {waited:.0f} s" if waited > 1 else ""
-            right.insert(0, Span(f"{_SPINNER[int(waited * 8) % 4]} {doing}{clock}  ", Role.ACCENT))
+            right.insert(0, Span(f"{_SPINNER[int(waited * 8) % 4]} {session.doing}{clock}  ", Role.ACCENT))
         elif session.saves:
             right.insert(0, Span(f"{session.save_status}  ", Role.ACCENT))
         elif hidden:
