@@ -8,12 +8,13 @@ import pytest
 from driving import asynchronous, using
 from terminals import CONDTUI, Terminal
 
+import condtui.core
 from condtui.core import Settings
 from condtui.tui.plots.description import Room
 from condtui.tui.state import race
 from condtui.tui.state.display import Display
 from condtui.tui.state.session import Session
-from condtui.tui.views.frame import finished_frame
+from condtui.tui.views.frame import Frame, entries_of, finished_frame
 from condtui.tui.views.views import describe
 from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.slider import Slider
@@ -165,7 +166,19 @@ def test_a_slow_loss_is_mapped_at_few_points():
     frame.followed.run.objective.seconds = 0.05
     calls.clear()
     (plot,) = describe("valley", frame, Room(60, 20))
-    assert len(calls) < 120 and plot.still[0].levels(np.zeros(1), np.zeros(1)) == pytest.approx(0, abs=1e-3)
+    assert len(calls) < 200 and plot.still[0].levels(np.zeros(1), np.zeros(1)) == pytest.approx(0, abs=1e-3)
+
+
+def test_a_users_loss_is_not_mapped_again_as_its_run_grows():
+    def loss(w):
+        return w @ w + w[0] ** 4, 2 * w + [4 * w[0] ** 3, 0]
+
+    settings, shadings = Settings(function=loss, start=[1, 1], method="gd", alpha=1e-3), set()
+    (entry,) = entries_of(condtui.core.race(settings))
+    for step in (8, 100, 1000):
+        entry.run.prepare(step)
+        shadings.add(describe("valley", Frame(settings, (entry,), entry, 0), Room(60, 20))[0].still[0])
+    assert len(shadings) == 1
 
 
 def test_q_leaves_cleanly_in_the_middle_of_a_long_build():

@@ -48,7 +48,7 @@ _MOST_ZOOM = 1e6
 _HEADROOM = 2.5  # after a zoom, there is this much more in sight than the rest of the race needs
 # Those of the last frame. A longer memory would keep runs alive that are no longer shown.
 _valleys: dict[object, "Valley"] = {}
-_windows: dict[object, Viewport] = {}
+_windows: dict[object, tuple[object, Viewport]] = {}  # each after the extents that it was fitted to
 # The window of the last click, by the start that it chose. It is kept, so the ball lands under the pointer.
 _clicked: dict[tuple[object, ...], Viewport] = {}
 
@@ -78,7 +78,11 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         # A valley that bends is part of a lecture's question, and its start alone would not show it.
         neutral = frame.veiled and objective.constant_curvature
         framing = entries, each, leeway, start, neutral
-        window = _windows[framing, extents] = framed_before.get((framing, extents)) or _window(*framing)
+        fitted_to, window = framed_before.get(framing, (None, None))
+        # Each new window on a user's function takes hundreds of calls, so one that still serves is kept.
+        if not (window and (fitted_to == extents or (objective.seconds and _holds(window, entries, 1.1)))):
+            window = _window(*framing)
+        _windows[framing] = extents, window
         made_of = entries, followed, each, window, start is not None, frame.fine, frame.hide_answers
         valley = _valleys[made_of, extents] = known.get((made_of, extents)) or Valley(*made_of)
         pictures[id(entries)] = valley.at(frame.step, longest, frame.blurred)
@@ -114,9 +118,13 @@ def _window(entries: Entries, room: Room, leeway: Leeway, start: object, neutral
     axes = _AXES if _is_roomy(room) and objective.plane and objective.plane.own else Room(0, 0)
     inside = Room(max(room.width - axes.width, 2), max(room.height - 1 - axes.height, 2))
     kept = _clicked.get((runs[0].basis, runs[0].kappa_text, inside, start))
-    if kept and all(kept.reach(*framed(run)).max() <= 1.5 for run in runs):
-        return kept
-    return window_on(objective, runs, inside, neutral, leeway)
+    return (
+        kept if kept and _holds(kept, entries, 1.5) else window_on(objective, runs, inside, neutral, leeway)
+    )
+
+
+def _holds(window: Viewport, entries: Entries, reach: float) -> bool:
+    return all(window.reach(*framed(entry.run)).max() <= reach for entry in entries)
 
 
 class Valley:

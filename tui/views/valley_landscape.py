@@ -15,9 +15,10 @@ from condtui.tui.views.valley_window import Viewport
 
 _FAR = 1.5  # times the way to the edge of the window
 # Points a side at which a loss that is dear to work out is mapped: as many as take about this many seconds.
-_COARSEST, _FINEST, _MAPPING_SECONDS = 8, 31, 0.5
+_COARSEST, _FINEST, _MAPPING_SECONDS = 12, 31, 2.0
 
 
+@lru_cache(maxsize=3)  # a valley is made anew as its runs grow
 def shading_of(objective: Objective, window: Viewport) -> Shading:
     plane = objective.plane
     assert plane is not None
