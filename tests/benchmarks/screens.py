@@ -181,9 +181,10 @@ def paused():
     ]
 
 
-def slowest(waits):
-    first, whole = (max(each) * 1e3 for each in zip(*waits, strict=True))
-    return f"{first:.0f} ms" if first == whole else f"{first:.0f} ms (every run: {whole:.0f})"
+def typical_and_slowest(waits):
+    first, whole = (np.array(each) * 1e3 for each in zip(*waits, strict=True))
+    late = "" if (first == whole).all() else f" (every run: {whole.max():.0f})"
+    return f"{np.median(first):.0f} / {first.max():.0f} ms{late}"
 
 
 def responses():
@@ -193,9 +194,9 @@ def responses():
     for name, words in named.items():
         with started([*OURS, *words.split()]) as app:
             app.settle()
-            groups = ["g777\r", "g5\r", "g60\r"], [["left"], ["left"], ["right"]], "aaa"
-            rows.append([name, *(slowest(map(app.response, keys)) for keys in groups)])
-    return ["Slowest response", "Jump", "Move κ (or depth)", "Change α"], rows
+            groups = ["g777\r", "g5\r", "g60\r"] * 2, [["left"], ["left"], ["right"]] * 2, "aaaaaa"
+            rows.append([name, *(typical_and_slowest(map(app.response, keys)) for keys in groups)])
+    return ["Median / slowest of six", "Jump", "Move κ (or depth)", "Change α"], rows
 
 
 def never_frozen():
