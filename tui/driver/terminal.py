@@ -222,9 +222,8 @@ class DiffingDriver(LinuxDriver):
         while was_drawing and self._window.expecting and not self._hung_up:
             sleep(0.002)
             self._take_answers()
-        if (
-            was_drawing
-        ):  # Textual calls this twice, and the second time would discard typing meant for the shell
+        # Textual calls this twice, and the second time would discard typing meant for the shell.
+        if was_drawing:
             _write("\x1b[0m")
             super().disable_input()
 

@@ -82,7 +82,8 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         """The pictures do not wait for them, nor for the footer."""
         self._painted = True
         await self.update_layout()
-        await self.query_one(KeyBar).fill()
+        if not self._leaving:
+            await self.query_one(KeyBar).fill()
         self.takes_keys.set()
 
     @property
