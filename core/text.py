@@ -13,6 +13,11 @@ def plain(text: str) -> str:
     return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def capitalized(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the case of users' names alone."""
+    return text[0].upper() + text[1:]
+
+
 def number(value: float, digits: int = 4) -> str:
     """`value` to `digits` significant digits: 504.5, 0.0028, 1e-6, 2.56e13."""
     if not math.isfinite(value):

@@ -16,6 +16,7 @@ from textual.theme import Theme
 from textual.widget import Widget
 
 from condtui.core.errors import InputError
+from condtui.core.text import capitalized
 from condtui.tui.driver import driver_class
 from condtui.tui.files import discard_drafts
 from condtui.tui.screens.dialogs import tell
@@ -136,7 +137,7 @@ class CondtuiApp(App[Any]):
         absent = {f"view('{name}')" for name in VIEWS.keys() - self.session.views}
         for binding in described(screen):
             if binding.action not in {*absent, "command_palette", "call_controls", "put_away", "tab(1)"}:
-                title, key = binding.tooltip[0].upper() + binding.tooltip[1:], binding.key.split(",")[0]
+                title, key = capitalized(binding.tooltip), binding.key.split(",")[0]
                 shown = self.get_key_display(binding.with_key(key))
                 yield SystemCommand(spelled(screen, title), f"key: {shown}", partial(self.simulate_key, key))
 

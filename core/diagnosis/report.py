@@ -7,7 +7,7 @@ from condtui.core.diagnosis.layout import Passage, Section, Tabulation, as_text
 from condtui.core.diagnosis.remedies import Remedy
 from condtui.core.diagnosis.remedy_words import action, cost, instruction
 from condtui.core.names import shortened
-from condtui.core.text import number
+from condtui.core.text import capitalized, number
 
 _SCREEN_LINES = 23  # which leaves one for the prompt
 _MORE_OF_THE_COMMAND = "--code sklearn, torch or numpy; --remedies; --coefficients; --json"
@@ -90,7 +90,7 @@ def _row(found: Findings, remedy: Remedy, name: str) -> list[str]:
 
 def _all_remedies(found: Findings) -> Section:
     notes = [
-        f"{sentences.capitalized(instruction(each, ongoing=True))} {cost(each)}."
+        f"{capitalized(instruction(each, ongoing=True))} {cost(each)}."
         for each in found.remedies
         if each.method == "gd" and (each.cost or each.basis in ("reduced", "ridge"))
     ]

@@ -6,7 +6,7 @@ from condtui.core.diagnosis.findings import Findings
 from condtui.core.diagnosis.remedy_words import cost, instruction, percentage
 from condtui.core.names import joined, listed, shortened
 from condtui.core.tables.request import InMemory
-from condtui.core.text import count, counted, exact, number, plain, rounded_down
+from condtui.core.text import capitalized, count, counted, exact, number, plain, rounded_down
 
 # Past this κ of the raw powers scaled to one size, rounding them leaves under five digits of the fit.
 _POWERS_LOST = 1e22
@@ -105,11 +105,6 @@ def too_wide(found: Findings) -> str:
     design = found.design
     coefficients, rows = counted(len(design.names), "coefficient"), counted(design.rows, "row")
     return f"With {coefficients} for {rows}, any target is fitted exactly, noise and all."
-
-
-def capitalized(text: str) -> str:
-    """Unlike `str.capitalize`, it leaves the case of users' names alone."""
-    return text[0].upper() + text[1:]
 
 
 def fix(found: Findings) -> str:

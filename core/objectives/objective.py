@@ -163,7 +163,11 @@ class Objective(ABC):
 
     def curvature(self, weights: Floats) -> Curvature | None:
         bowl = self.bowl_at(weights)
-        return Curvature.of(bowl) if bowl else None
+        return self.curvature_of(bowl) if bowl else None
+
+    def curvature_of(self, bowl: Quadratic) -> Curvature:
+        """A loss that takes no stack of weights has its Hessian from differences, and so only roughly."""
+        return Curvature.of(bowl)._replace(estimated=not self.stacks)
 
     def layers(self, weights: Floats) -> LayerSizes | None:
         return None

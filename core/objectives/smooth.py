@@ -82,7 +82,7 @@ class SmoothLoss(Objective):
         if not np.isfinite(weights).all():
             return None, None
         if bowl := self.bowl_at(weights):
-            return Curvature.of(bowl)._replace(estimated=not self.stacks), None
+            return self.curvature_of(bowl), None
         with np.errstate(all="ignore"):
             here = self.gradient(weights)
         reach = 1e-7 * max(1.0, float(np.abs(weights).max()))

@@ -38,9 +38,6 @@ class FunctionLoss(SmoothLoss):
         self._check(self.start, "at the start", np.isfinite)
         self._least, self._lowest = 0.0, None
         self._least, self._lowest = self._search()
-        began = perf_counter()
-        self._call(self.start)
-        self.seconds = perf_counter() - began
 
     def _call(self, weights: Floats, where: str = "") -> tuple[Floats, Floats]:
         """With no `where`, a point outside the domain reads as NaN, since a search may have chosen it."""
@@ -108,7 +105,9 @@ class FunctionLoss(SmoothLoss):
             optimizer.advance(2)
             if np.array_equal(before, optimizer.weights):
                 break
+        began = perf_counter()
         self._check(self.start, "at the start", np.isfinite)  # in case it has begun to fail everywhere
+        self.seconds = perf_counter() - began
         least, lowest = float(self.losses(optimizer.weights)), optimizer.weights
         if not (np.isfinite(least) and np.abs(lowest).max() < limits.MAGNITUDE):
             raise InputError(f"{self._culprit} falls without end, so it has no minimum to race to.")

@@ -76,7 +76,9 @@ def _dataset(table: "Table") -> Dataset:
         assert values is not None, "the request asks for the rows wherever they are needed"
         return values
 
-    return _datasets.setdefault(table, Dataset(table.design, rows, tuple(map(str, table.classes))))
+    if table not in _datasets:
+        _datasets[table] = Dataset(table.design, rows, tuple(map(str, table.classes)))
+    return _datasets[table]
 
 
 def _traits(values: OptionValues) -> Traits:

@@ -7,7 +7,11 @@ import numpy as np
 from condtui.core.arrays import Bools, Floats, Ints, sorted_once
 
 # A stretch of steps this many times shorter than its distance from step 0 is under a pixel wide.
-RESOLUTION = 256
+_RESOLUTION = 256
+
+
+def stretch_of(steps: Ints) -> Ints:
+    return (np.log1p(steps) * _RESOLUTION).astype(np.int64)
 
 
 class Samples(NamedTuple):
@@ -30,7 +34,7 @@ class Samples(NamedTuple):
 
     def thinned(self, keeping: int) -> "Samples":
         """Only the extremes of each stretch, which keeps both the curve's envelope and the bounce."""
-        stretch = (np.log1p(self.steps) * RESOLUTION).astype(np.int64)
+        stretch = stretch_of(self.steps)
         firsts = np.flatnonzero(np.diff(stretch, prepend=-1))
         lasts = np.append(firsts[1:], len(stretch)) - 1
         keep = [lasts, np.flatnonzero(self.steps == keeping)]

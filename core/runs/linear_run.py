@@ -208,18 +208,15 @@ class LinearRun(Run):
             return True
         if self._side(alpha, beta) != self._own_side:
             return False
-        modes = Modes(self.method, self.coordinates.felt.eigenvalues, alpha, beta)
+        other = LinearRun(replace(self.recipe, alpha=StepSize(alpha), beta=beta))
         steps, level, below = self._probes
-        if ((Readings(modes, self.coordinates, self.criterion).at(steps) <= level) != below).any():
+        if ((other.curve.at(steps) <= level) != below).any():
             return False
         if self._only_falls:
             return True
         # Any other curve may cross the level between the probes, which only a search can rule out.
-        other = LinearRun(replace(self.recipe, alpha=StepSize(alpha), beta=beta))
-        return (
-            any(other.prepare(0, deadline=0) for _ in range(_CHECKING_SLICES))
-            and other._counts == self._counts
-        )
+        ended = any(other.prepare(0, deadline=0) for _ in range(_CHECKING_SLICES))
+        return ended and other._counts == self._counts
 
     @property
     def _only_falls(self) -> bool:

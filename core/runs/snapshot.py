@@ -75,7 +75,7 @@ class Snapshot:
     @cached_property
     def _exact_curvature(self) -> Curvature | None:
         if self.bowl:
-            return Curvature.of(self.bowl)._replace(estimated=not self._objective.stacks)
+            return self._objective.curvature_of(self.bowl)
         return self._objective.curvature(self.weights)
 
     @cached_property

@@ -17,9 +17,8 @@ def command_line(session: Session, rows: Arrangement) -> str:
     if settings.data and isinstance(settings.data, str):
         settings = settings.change(data=os.path.abspath(settings.data))
     view, panes = display.view, set(panes_in(rows))
-    if (
-        not set(panes_in(VIEWS[view].rows(settings, runs=session.runs))) <= panes
-    ):  # a scene names panes, not a view
+    # A scene names panes, not a view.
+    if not set(panes_in(VIEWS[view].rows(settings, runs=session.runs))) <= panes:
         views = session.views
         view = max(views, key=lambda name: (name in panes, len(panes & set(panes_in(VIEWS[name].compact)))))
     first = session.race is None or session.followed is session.race.racing[0]

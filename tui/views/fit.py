@@ -162,9 +162,8 @@ def _curve_backdrop(
         if np.abs(truth - exact).max() > 0.1 * np.ptp(target):
             marks.append(Curve(x, truth, Role.MUTED, "true curve", 0.62, dashed=True))
     answers = [mark.y for mark in marks if isinstance(mark, Curve)]
-    if (
-        miss is not None and miss < 1
-    ):  # the run is on its way there, and must not leave the picture even while that is hidden
+    # The run is on its way there, and must not leave the picture even while that is hidden.
+    if miss is not None and miss < 1:
         answers.append(rows @ fit.exact)
     y = _height_axis(fit, rows, entry.run, miss, answers, shortened(design.target, 24))
     feature = design.sample.features[:, 0]

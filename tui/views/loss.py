@@ -6,7 +6,7 @@ import numpy as np
 
 from condtui.core.arrays import Floats
 from condtui.core.runs import Run, Status
-from condtui.core.text import number
+from condtui.core.text import capitalized, number
 from condtui.tui.plots.description import Axis, Curve, Guide, Mark, Marker, Plot, Role, Room, Span, symbol_of
 from condtui.tui.views.frame import Entry, Frame
 from condtui.tui.views.steps import ESCAPE, diverges, extent, impartial, kept_per_run, samples, step_axis
@@ -35,7 +35,7 @@ def draw(frame: Frame, room: Room) -> tuple[Plot]:
     )
     # A class that is asked to guess must know which run is which.
     legend = tuple(Span(entry.label, entry.ink) for entry in frame.racing) if frame.veiled else ()
-    heading = Span(title[0].upper() + title[1:], Role.STRONG)
+    heading = Span(capitalized(title), Role.STRONG)
     return (Plot((heading,), x, y, still, heads, frame.step, legend=legend),)
 
 

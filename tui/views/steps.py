@@ -6,10 +6,8 @@ from math import log
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from condtui.core.runs import Run, Samples, Status
-from condtui.core.runs.history import RESOLUTION
+from condtui.core.runs.history import stretch_of
 from condtui.tui.plots.description import Axis
 from condtui.tui.plots.scales import round_stride
 from condtui.tui.views.frame import Frame
@@ -44,8 +42,8 @@ def samples(run: Run) -> Samples:
 
 def impartial(drawn: Samples) -> Samples:
     """A long run keeps its extremes, which overstate noise. These are the steps that it keeps regardless."""
-    stretches = (np.log1p([drawn.steps, drawn.steps + 1]) * RESOLUTION).astype(np.int64)
-    return drawn.take((stretches[0] != stretches[1]) | (drawn.steps == drawn.steps[-1]))
+    ends_a_stretch = stretch_of(drawn.steps) != stretch_of(drawn.steps + 1)
+    return drawn.take(ends_a_stretch | (drawn.steps == drawn.steps[-1]))
 
 
 def diverges(run: Run) -> bool:

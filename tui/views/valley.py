@@ -68,10 +68,10 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
     by_kappa = sorted(surfaces, key=lambda entries: kappa_of(entries[0].run.objective))
     fixed = [entries for entries in by_kappa if entries[0].run.basis != "custom"] or by_kappa
     greatest = kappa_of(fixed[-1][0].run.objective)
-    for place, entries in enumerate([*fixed, *(entries for entries in by_kappa if entries not in fixed)]):
+    for entries in sorted(by_kappa, key=lambda entries: entries not in fixed):
         objective, extents = entries[0].run.objective, tuple(extent(entry.run) for entry in entries)
         kappa, followed = kappa_of(objective), frame.followed if frame.followed in entries else None
-        if place < len(fixed):
+        if entries in fixed:
             leeway = leeway_for(kappa, shapes[-1], thinnest=isclose(kappa, greatest, rel_tol=1e-6))
         else:
             leeway = leeway_among(kappa, shapes)
@@ -86,7 +86,7 @@ def draw(frame: Frame, room: Room) -> tuple[Picture, ...]:
         made_of = entries, followed, each, window, start is not None, frame.fine, frame.hide_answers
         valley = _valleys[made_of, extents] = known.get((made_of, extents)) or Valley(*made_of)
         pictures[id(entries)] = valley.at(frame.step, longest, frame.blurred)
-        if place < len(fixed):
+        if entries in fixed:
             shapes.append((kappa, sqrt(kappa) / window.stretch))
     return tuple(pictures[id(entries)] for entries in surfaces)
 
@@ -118,9 +118,9 @@ def _window(entries: Entries, room: Room, leeway: Leeway, start: object, neutral
     axes = _AXES if _is_roomy(room) and objective.plane and objective.plane.own else Room(0, 0)
     inside = Room(max(room.width - axes.width, 2), max(room.height - 1 - axes.height, 2))
     kept = _clicked.get((runs[0].basis, runs[0].kappa_text, inside, start))
-    return (
-        kept if kept and _holds(kept, entries, 1.5) else window_on(objective, runs, inside, neutral, leeway)
-    )
+    if kept and _holds(kept, entries, 1.5):
+        return kept
+    return window_on(objective, runs, inside, neutral, leeway)
 
 
 def _holds(window: Viewport, entries: Entries, reach: float) -> bool:

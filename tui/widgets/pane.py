@@ -1,7 +1,6 @@
 """The widget that shows one pane of a view."""
 
 from dataclasses import dataclass
-from itertools import groupby
 from typing import ClassVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from condtui.core.arrays import unbroken_runs
 from condtui.tui.plots.cells import Painter
 from condtui.tui.plots.description import Changes, Picture, Plot, Room
 from condtui.tui.plots.palette import Depth, Look, Palette, palette_for
@@ -125,5 +125,4 @@ class PaneView(Widget):
         for y, segments in zip(rows, canvas.segments(rows, self._palette), strict=True):
             self._strips[y] = Strip(segments, canvas.width)
         # Whole rows, which Textual need not crop. The driver finds the cells that differ.
-        runs = ([y for _, y in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0]))
-        return [Region(0, run[0], canvas.width, len(run)) for run in runs]
+        return [Region(0, run.start, canvas.width, len(run)) for run in unbroken_runs(rows)]

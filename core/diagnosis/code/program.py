@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any
 
+from condtui.core.arrays import unbroken_runs
 from condtui.core.diagnosis.code.descent import change_of_basis, numpy_descent, torch_descent
 from condtui.core.diagnosis.code.loading import Quote, given_as_arrays, loading, wrapped
 from condtui.core.diagnosis.code.pipeline import pipeline, pipeline_fit, pipeline_imports
@@ -81,8 +81,8 @@ def _columns(table: Table, units: dict[str, float]) -> list[str]:
 def _places(table: Table, names: Sequence[str]) -> list[str]:
     """The items of a list of their indices, with each unbroken run as a slice: np.r_[1, 4:9]."""
     places = sorted(map(table.design.features.index, names))
-    runs = [[place for _, place in run] for _, run in groupby(enumerate(places), lambda at: at[1] - at[0])]
-    items = [f"{run[0]}:{run[-1] + 1}" if len(run) > 1 else str(run[0]) for run in runs]
+    runs = unbroken_runs(places)
+    items = [f"{run.start}:{run.stop}" if len(run) > 1 else str(run.start) for run in runs]
     if items:
         items[0] = ("np.r_[" if len(runs) < len(places) else "[") + items[0]
         items[-1] += "]"
