@@ -21,7 +21,8 @@ def test_screen(snap_compare, name):
     async def prepare(pilot):
         user = User(pilot)
         await user.settle()
-        user.race.stage.visible = False
+        for pane in user.race.stage.panes.values():
+            pane.visible = False
         await user.press(*keys)
 
     assert snap_compare(make_app(**options), terminal_size=size, run_before=prepare)

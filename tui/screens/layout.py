@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import Callable
 from functools import partial
+from time import perf_counter
 
-from textual import events, getters, on
+from textual import events, on
 from textual.app import ComposeResult
+from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Collapsible, Static, Tabs
@@ -24,11 +26,12 @@ from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.pane import PaneView
 from condtui.tui.widgets.readout import Readout
 from condtui.tui.widgets.slider import OptionsChanged, Slider
-from condtui.tui.widgets.stage import Row, Stage
+from condtui.tui.widgets.stage import Stage
 from condtui.tui.widgets.status_bar import StatusBar
 from condtui.tui.widgets.view_tabs import ViewTabs
 
 _ROOMY, _SMALLEST = (110, 32), (72, 20)
+_FIGURES_GAP = 0.1  # seconds for which a table stays while things move; any faster, its digits are a blur
 _WIDE_VIEWS = ("valley", "fit", "error")  # with little room, they take that of the controls
 
 
@@ -38,16 +41,11 @@ class RaceLayout(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     BLANK = True
 
-    status = getters.query_one(StatusBar)
-    tabs = getters.query_one(ViewTabs)
-    controls = getters.query_one(Controls)
-    stage = getters.query_one(Stage)
-    counts = getters.query_one(Counts)
-    commentary = getters.query_one(Commentary)
-
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.tabs, self.status, self.controls, self.stage = ViewTabs(), StatusBar(), Controls(), Stage()
+        self.counts, self.commentary = Counts(), Commentary()
         self.controls_called = False  # by a key, where they would be tucked away
         self.clock = FrameClock(session, self)
         self._facts = RunFacts()
@@ -55,18 +53,16 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self._home: Widget | None = None
         self._alpha_called = self._tabs_called = False
         self._arranging = asyncio.Lock()
-        self._painted = False
+        self._painted, self._figures_due = False, 0.0
         self.takes_keys = asyncio.Event()
 
     def compose(self) -> ComposeResult:
         self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
-        yield ViewTabs().set_class(self._tucks_tabs, "-tucked")
-        yield StatusBar()
-        with Row(id="main"):
-            yield Controls()
-            yield Stage()
-        yield Counts()
-        yield Commentary()
+        yield self.tabs.set_class(self._tucks_tabs, "-tucked")
+        yield self.status
+        yield Horizontal(self.controls, self.stage, id="main")
+        yield self.counts
+        yield self.commentary
         yield KeyBar()
 
     async def on_mount(self) -> None:
@@ -130,11 +126,21 @@ class RaceLayout(Screen[None], inherit_bindings=False):
     def draw(self, frame: Frame) -> None:
         session = self.session
         self.status.show(session)
-        self.stage.show(frame)
-        if self.counts.display:
-            self.counts.show(frame)
+        playing, busy, now = session.playhead.playing, session.busy, perf_counter()
+        with_figures = not (playing or busy) or now > self._figures_due
+        self.stage.show(frame, with_figures)
+        if with_figures:
+            self._figures_due = now + _FIGURES_GAP
+            if self.counts.display:
+                self.counts.show(frame)
         if self.commentary.display and session.race:
-            self.commentary.show(frame, session.race.remarks, session.playhead.playing, session.busy)
+            self.commentary.show(frame, session.race.remarks, playing, busy)
+
+    async def show_one_moment(self) -> None:
+        """Wait for a frame in which the tables are of the same step as the pictures."""
+        self._figures_due = 0.0
+        self.clock.wake()
+        await self.clock.caught_up(0.5)
 
     # What is tucked away
 
@@ -218,6 +224,8 @@ class RaceLayout(Screen[None], inherit_bindings=False):
             self.session.change(**message.changes)
         except InputError as error:
             tell(self, str(error), failed=True)
+        message.stop()
+        self.clock.wake()  # ahead of the control, so that a quick frame is painted together with it
         await self.update_layout()
         if isinstance(message, PaneView.Picked):  # its next arrow starts from what it shows
             await self.clock.caught_up(0.03)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import ClassVar
 
-from textual import getters
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.containers import Horizontal
 
 from condtui.tui.lecture.notes import NotesTerminal
 from condtui.tui.lecture.presenter import Presenter
@@ -15,13 +15,7 @@ from condtui.tui.screens.lecture_widgets import LargeNumbers, Story
 from condtui.tui.screens.race import RaceScreen
 from condtui.tui.views.frame import Frame
 from condtui.tui.views.views import Arrangement, panes_in
-from condtui.tui.widgets.commentary import Commentary
-from condtui.tui.widgets.controls import Controls
-from condtui.tui.widgets.counts import Counts
 from condtui.tui.widgets.key_bar import KeyBar
-from condtui.tui.widgets.stage import Row, Stage
-from condtui.tui.widgets.status_bar import StatusBar
-from condtui.tui.widgets.view_tabs import ViewTabs
 
 # What the footer calls the next press.
 _NEXT = {"ask": "ask", "play": "play", "reveal": "reveal", "scene": "next scene"}
@@ -48,26 +42,22 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         ),
     ]
 
-    story = getters.query_one(Story)
-    numbers = getters.query_one(LargeNumbers)
-
     def __init__(self, presenter: Presenter, notes: NotesTerminal | None = None) -> None:
         super().__init__(presenter.session)
         self.presenter, self._notes = presenter, notes
+        self.story, self.numbers = Story(), LargeNumbers()
         self._offered = presenter.upcoming
         self._labelled = lru_cache(maxsize=1)(presenter.labelled)  # the frame prepared must be the one drawn
 
     def compose(self) -> ComposeResult:
         self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
-        yield ViewTabs()
-        yield StatusBar()
-        yield Story()
-        with Row(id="main"):
-            yield Controls()
-            yield Stage()
-        yield Counts()
-        yield Commentary()
-        yield LargeNumbers()
+        yield self.tabs
+        yield self.status
+        yield self.story
+        yield Horizontal(self.controls, self.stage, id="main")
+        yield self.counts
+        yield self.commentary
+        yield self.numbers
         yield KeyBar()
 
     def pane_rows(self) -> Arrangement:
@@ -98,9 +88,9 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         presenter, session = self.presenter, self.session
         # Until the runs of a new scene are ready, the frame is still that of the last.
         current = not session.behind and frame.hide_answers == session.hide_answers
-        self.stage.visible = current or presenter.strayed
+        self.stage.set_class(not (current or presenter.strayed), "-outdated")
         frame = self._labelled(frame)
-        if self.stage.visible:
+        if current or presenter.strayed:
             super().draw(frame)
         self._show_words(frame if current else None)
 
@@ -108,7 +98,7 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         """A scene whose runs are slow to start shows its words without them."""
         super().show_wait(seconds)
         if self.session.behind and not self.presenter.strayed:
-            self.stage.visible = False
+            self.stage.add_class("-outdated")
             self._show_words(None)
 
     def _show_words(self, frame: Frame | None) -> None:

@@ -136,7 +136,7 @@ class RaceScreen(RaceLayout, inherit_bindings=False):
         await self.app.push_screen(Page("The command line for this screen", *parts, key="c"))
 
     async def action_save_screen(self) -> None:
-        await self.clock.caught_up(0.5)
+        await self.show_one_moment()
         job = partial(exports.save_text, self.app.export_screenshot())  # before the prompt is in it
         await ask_to_save(self.app, self.session, "Save the screen as SVG", ".svg", job)
 

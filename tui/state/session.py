@@ -199,13 +199,25 @@ class Session:
 
         Settings that turn out to be refused are taken back. Any other InputError is raised.
         """
+        watched = patience is not None
+        if self._slice is None and self._only_seeking:
+            return self._take(self._work(self._order, self.playhead, watched))
         if self._slice is None:
-            work = partial(self._work, self._order, replace(self.playhead), watched=patience is not None)
-            self._slice = in_background(work)
+            self._slice = in_background(partial(self._work, self._order, replace(self.playhead), watched))
         if not wait([self._slice], patience).done:
             return False
         finished, self._slice = self._slice, None
-        race, step, self._unfinished, refused, early = finished.result()
+        return self._take(finished.result())
+
+    @property
+    def _only_seeking(self) -> bool:
+        """Whether a slice would be less work than handing it to the other thread."""
+        if self.behind or self._unfinished or self.saves or self.studies.pending or not self.frame:
+            return False
+        return not self.frame.slow and all(entry.run.ending for entry in self.frame.entries)
+
+    def _take(self, done: _Slice) -> bool:
+        race, step, self._unfinished, refused, early = done
         self._built = race
         if refused and refused[0] is self._order:
             self._notices.append((refused[1], True))

@@ -27,6 +27,8 @@ PANES = {
     "layers": "layers",
 }
 
+TABLES = {"proof"}  # the panes that are all figures
+
 _NEEDS: dict[str, Callable[[Objective], object]] = {
     "valley": lambda objective: objective.plane,
     "map": lambda objective: objective.at_minimum,

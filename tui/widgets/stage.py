@@ -3,17 +3,11 @@
 from textual.containers import Horizontal, Vertical
 
 from condtui.tui.views.frame import Frame
-from condtui.tui.views.views import Arrangement
+from condtui.tui.views.views import TABLES, Arrangement
 from condtui.tui.widgets.pane import PaneView
 
 
-class Row(Horizontal):
-    BLANK = True  # it only holds others, so Textual need not draw it anew behind each frame
-
-
 class Stage(Vertical):
-    BLANK = True
-
     def __init__(self) -> None:
         super().__init__()
         self.rows: Arrangement = ()
@@ -24,14 +18,15 @@ class Stage(Vertical):
             return
         ascii_only = getattr(self.app, "ascii", False)
         self.rows, self.panes = rows, {name: PaneView(name, ascii_only) for _, row in rows for name in row}
-        strips = [Row(*(self.panes[name] for name in row)) for _, row in rows]
+        strips = [Horizontal(*(self.panes[name] for name in row)) for _, row in rows]
         for strip, (share, _) in zip(strips, rows, strict=True):
             strip.styles.height = f"{share}fr"
         async with self.batch():
             await self.remove_children()
             await self.mount_all(strips)
 
-    def show(self, frame: Frame | None) -> None:
+    def show(self, frame: Frame | None, with_figures: bool = True) -> None:
         """None leaves the pictures as they are, and keeps a resize from reading the runs."""
         for pane in self.panes.values():
-            pane.show(frame)
+            if with_figures or pane.pane not in TABLES or not pane.pictures:
+                pane.show(frame)
