@@ -28,11 +28,9 @@ def peer(name, *requirements):
     return folder / "bin/python"
 
 
-def against_peers():
+def against_peers(measure):
     with tempfile.TemporaryDirectory() as folder:
-        yield screens.against_peers(
-            {name: peer(name, name) for name in ("textual-plotext", "textual-plot")}, folder
-        )
+        yield measure({name: peer(name, name) for name in ("textual-plotext", "textual-plot")}, folder)
 
 
 def steps():
@@ -48,7 +46,8 @@ def tables():
 
 
 PARTS = {
-    "peers": against_peers,
+    "peers": lambda: against_peers(screens.against_peers),
+    "drag": lambda: against_peers(screens.dragged_against_peers),
     "views": lambda: [screens.each_view()],
     "link": lambda: [screens.slow_link()],
     "long": lambda: [screens.long_runs(), screens.paused()],

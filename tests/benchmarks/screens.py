@@ -15,9 +15,12 @@ from metered_terminal import Metered, playing, started
 from terminals import CONDTUI
 
 from condtui.core import Settings, race
+from condtui.core.settings import OPTIONS
 
 HERE = Path(__file__).parent
 OURS = [sys.executable, HERE / "metered_condtui.py"]
+KAPPAS = [stop for stop in OPTIONS["kappa"].stops if stop <= 1e6]
+DRAGGED = [*OURS, "--problem", "fit", "--kappa", "1", "--follow", "custom", "--step", "1e18"]
 SIZES = (80, 24), (120, 40), (200, 55)
 SIZE_NAMES = [f"{width}×{height}" for width, height in SIZES]
 AXIS_MARKS = {"condtui": "┤", "textual-plotext": "┤", "textual-plot": "┫"}  # show that the chart is up
@@ -69,14 +72,37 @@ def key_to_effect(words, size, presses, wait):
         return max(times)
 
 
+def curves_of(settings, dragged):
+    """A dragged chart has a logarithmic step axis, and no more points than it has dots across."""
+    for run in race(settings):
+        run.finish()
+        steps, readings = run.samples()[:2]
+        x = np.log10(1 + steps) if dragged else steps
+        kept = np.unique((x * 240 / 7).astype(int), return_index=True)[1] if dragged else slice(None)
+        yield x[kept].tolist(), np.log10(np.maximum(readings[kept], 1e-7)).tolist()
+
+
+def peers_showing(races, pythons, file):
+    file.write_text(json.dumps([list(curves_of(settings, len(races) > 1)) for settings in races]))
+    return {name: [python, HERE / "peer_chart.py", name, file] for name, python in pythons.items()}
+
+
+def shares(cost, peers):
+    ms, size = (min(peer[key] for peer in peers) / cost[key] for key in ("ms", "bytes"))
+    return [f"1/{ms:.1f}", f"1/{size:.0f}", f"{cost['fps']:.0f}"]
+
+
+def dragged_against_peers(pythons, folder):
+    races = [Settings(problem="fit", kappa=kappa) for kappa in KAPPAS]
+    apps = {"condtui": DRAGGED} | peers_showing(races, pythons, Path(folder) / "dragged.json")
+    measured = {name: dragged(SIZES[1], words) for name, words in apps.items()}
+    rows = [[name, *cells(cost)] for name, cost in measured.items()]
+    rows.append(["condtui over the better peer", *shares(measured.pop("condtui"), measured.values())])
+    return ["Dragging κ", "CPU a frame", "Bytes a frame", "Frames a second"], rows
+
+
 def against_peers(pythons, folder):
-    curves = Path(folder) / "curves.json"
-    runs = [run for run in race(Settings()) if run.finish()]
-    curves.write_text(
-        json.dumps([np.log10(np.maximum(run.samples().readings, 1e-7)).tolist() for run in runs])
-    )
-    apps = {"condtui": [*OURS, "--play"]}
-    apps |= {name: [python, HERE / "peer_chart.py", name, curves] for name, python in pythons.items()}
+    apps = {"condtui": [*OURS, "--play"]} | peers_showing([Settings()], pythons, Path(folder) / "played.json")
     measured, starts = {}, first_charts(apps | {"condtui": CONDTUI})
     for name, words in apps.items():
         ours = name == "condtui"
@@ -86,35 +112,27 @@ def against_peers(pythons, folder):
         }
     rows = [[name, *cells(m), f"{m['start']:.2f} s", f"{m['key']:.2f} s"] for name, m in measured.items()]
     ours = measured.pop("condtui")
-    best = {key: min(m[key] for m in measured.values()) for key in ours}
-
-    def shares(cost):
-        return [
-            f"1/{best['ms'] / cost['ms']:.1f}",
-            f"1/{best['bytes'] / cost['bytes']:.0f}",
-            f"{cost['fps']:.0f}",
-        ]
-
+    peers = measured.values()
+    best = {key: min(peer[key] for peer in peers) for key in ("start", "key")}
     start, key = f"{ours['start'] / best['start']:.2f}×", f"1/{best['key'] / ours['key']:.0f}"
-    rows.append(["condtui over the better peer", *shares(ours), start, key])
+    rows.append(["condtui over the better peer", *shares(ours, peers), start, key])
     for name in ("fit", "logistic: fit"):
         with started([*OURS, *VIEW_CASES[name].split()]) as app:
-            rows.append([f"the same, in the view {name}", *shares(replayed(app, SIZES[1])), "", ""])
-    rows.append(["the same, dragging κ", *shares(dragged(SIZES[1])), "", ""])
+            rows.append([f"the same, in the view {name}", *shares(replayed(app, SIZES[1]), peers), "", ""])
     header = ["At 120×40", "CPU a frame", "Bytes a frame", "Frames a second", "First chart", "Key at 32 kB/s"]
     return header, rows
 
 
-def drag(app, seconds=2):
-    """Sweep κ to and fro with the arrow keys, 60 times a second, over finished runs."""
-    began = time.perf_counter()
-    for index in range(int(seconds * 60)):
-        app.send("right" if index // 12 % 2 else "left")
-        app.run_for(began + (index + 1) / 60 - time.perf_counter())
+def drag(app, rounds=3):
+    """Sweep κ along its whole track and back with the arrow keys, 60 times a second."""
+    began, way = time.perf_counter(), len(KAPPAS) - 1
+    for index, key in enumerate((["right"] * way + ["left"] * way) * rounds, 1):
+        app.send(key)
+        app.run_for(began + index / 60 - time.perf_counter())
 
 
-def dragged(size):
-    with started([*OURS, "--step", "1e18"], size) as app:
+def dragged(size, words=DRAGGED):
+    with started(words, size) as app:
         return app.cost(partial(drag, app))
 
 

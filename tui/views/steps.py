@@ -78,7 +78,8 @@ def _axis(runs: tuple[tuple[Run, int], ...], ahead: int, logarithmic: bool, hidd
             min(span, 4 * max(arrivals, 50)) if gone else span for span, gone in zip(spans, lost, strict=True)
         )
     grain = max(1, round_stride(max(last, 1) / 24))
-    high = max(grain * (last // grain + 1), 10 if logarithmic else 2)
+    # Whole decades hold still under a drag, so that the run which changed is the one seen to move.
+    high = 10.0 ** len(str(last)) if logarithmic else max(grain * (last // grain + 1), 2)
     return Axis(
         0, high, "steps", "symlog" if logarithmic else "linear", ticks=() if hidden else None, whole=True
     )
