@@ -20,8 +20,13 @@ class CalledOff(BaseException):
     """Nobody wants this work any longer."""
 
 
-# Set by whoever works in the background, so that a user's code is not called once their script has gone on.
+# Set by whoever works in the background. Long work looks at it now and then, as does each call of user code.
 called_off: ContextVar[Callable[[], bool]] = ContextVar("called_off", default=lambda: False)
+
+
+def stop_if_called_off() -> None:
+    if called_off.get()():
+        raise CalledOff
 
 
 def suggestion(word: str, choices: Iterable[str]) -> str:
@@ -34,8 +39,7 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
 @contextmanager
 def blamed_on(culprit: str) -> Iterator[None]:
     """Name a user's own code as the cause of whatever it raises."""
-    if called_off.get()():
-        raise CalledOff
+    stop_if_called_off()
     try:
         yield
     except InputError:

@@ -6,6 +6,7 @@ from math import comb
 import numpy as np
 
 from condtui.core.arrays import Floats
+from condtui.core.errors import stop_if_called_off
 from condtui.core.fitting.design import Design, Sample
 
 SAMPLE_ROWS = 400
@@ -71,6 +72,7 @@ class Reducer:
         if not self.rows:
             self._choose_origin(features, target)
         for rows in self._blocks(len(target)):
+            stop_if_called_off()
             block = self._working(features[rows], target[rows])
             # The first rows show whether the quick way can work, and a short table is all first rows.
             quick = _by_cholesky(block, self._triangle) if self._quick else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import replace
 from itertools import product
 
-from condtui.core.errors import InputError
+from condtui.core.errors import InputError, stop_if_called_off
 from condtui.core.options import spell
 from condtui.core.options.values import StepSize
 from condtui.core.problems import objective_of
@@ -29,6 +29,7 @@ def _recipe(
     batch_size: int | None,
     schedule: str,
 ) -> Recipe:
+    stop_if_called_off()
     solver, objective = settings.methods[method], objective_of(settings, basis, ridge)
     if batch_size and batch_size > objective.rows:
         raise InputError(
@@ -77,6 +78,7 @@ def has_closed_form(recipe: Recipe) -> bool:
 
 
 def start(recipe: Recipe) -> Run:
+    stop_if_called_off()
     return LinearRun(recipe) if has_closed_form(recipe) else SteppedRun(recipe)
 
 

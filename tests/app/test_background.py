@@ -10,6 +10,7 @@ from terminals import CONDTUI, Terminal
 
 import condtui.core
 from condtui.core import Settings
+from condtui.core.fitting.reduction import Reducer
 from condtui.tui.plots.description import Room
 from condtui.tui.state import race
 from condtui.tui.state.display import Display
@@ -41,6 +42,31 @@ async def test_controls_move_during_a_build_and_only_the_latest_change_is_built(
             release.set()
         await user.settle()
         assert built == [200, 1000] and "gd 6908" in user.text and "orking" not in user.text
+
+
+@pytest.mark.parametrize("from_a_file", [False, True])
+def test_a_slow_build_is_given_up_when_the_control_moves_on(monkeypatch, tmp_path, from_a_file):
+    t, table = np.linspace(0, 1, 60_001), tmp_path / "long.csv"
+    np.savetxt(table, np.column_stack([t, np.sin(3 * t)]), delimiter=",", header="t,y", comments="")
+    settings = Settings(**{"data": str(table)} if from_a_file else {"points": len(t)}, max_steps=5)
+    session, finished, working, design = Session(settings, Display()), [], Reducer._working, Reducer.design
+    session.settle()
+
+    def moving_on(reducer, *rows):
+        if reducer.degree == 7:
+            session.change(degree=3)
+        return working(reducer, *rows)
+
+    monkeypatch.setattr("condtui.tui.state.session._SLOW_BUILD", 0)
+    monkeypatch.setattr(Reducer, "_working", moving_on)
+    monkeypatch.setattr(Reducer, "design", lambda it, **how: finished.append(it.degree) or design(it, **how))
+    session.change(degree=7)
+    assert session.settle().followed.run.objective.fit.design.rows == len(t)
+    assert set(finished) == {3} and not session.take_notices()
+    monkeypatch.undo()
+    session.change(degree=7)  # nothing half built was kept
+    fit = session.settle().followed.run.objective.fit
+    assert (fit.design.rows, len(fit.design.names)) == (len(t), 8)
 
 
 @asynchronous

@@ -2,11 +2,13 @@
 
 import errno
 import os
+import re
 import shlex
 import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from driving import asynchronous, using
 
@@ -41,6 +43,30 @@ async def test_the_copied_command_reproduces_the_screen(options, keys):
         assert not settings.data or (user.session.column, settings.units) == ("b", (("b", 2),))
     async with using(**condtui.make_context("condtui", shlex.split(command)[1:]).params) as again:
         assert again.text == screen
+
+
+@asynchronous
+async def test_tables_hold_still_at_speed_and_catch_up_for_a_pause_or_a_saved_screen(monkeypatch):
+    t = np.linspace(0, 1, 100)
+    X, y = np.vander(t, 3), 1 + 2 * t - 1.5 * t**2
+
+    def rss_at(step):
+        weights = np.zeros(3)
+        for _ in range(step):
+            weights -= 1e-3 * X.T @ (X @ weights - y) / len(y)
+        return f"{np.sum((X @ weights - y) ** 2):#.7g}"
+
+    monkeypatch.setattr("condtui.tui.screens.layout._FIGURES_GAP", 1e9)
+    async with using((120, 40), view="fit", basis="raw", noise=0, alpha=1e-3, linear_steps=True) as user:
+        await user.press("space")
+        await user.until(lambda: user.session.frame.step > 3)
+        assert rss_at(0) in user.text
+        await user.press("w", "enter")
+        await user.until(lambda: list(Path().glob("*.svg")))
+        saved = " ".join(" ".join(ElementTree.parse(next(Path().glob("*.svg"))).getroot().itertext()).split())
+        assert rss_at(int(re.search(r"step (\d+) playing", saved)[1])) in saved
+        await user.press("space")
+        assert rss_at(user.session.frame.step) in user.text
 
 
 @asynchronous

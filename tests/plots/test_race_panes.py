@@ -243,6 +243,14 @@ def test_the_step_axis_turns_logarithmic_when_runs_are_far_apart(options, logari
     assert ("steps, log scale" in pane_text("loss", replace(frame, log_steps=not logarithmic))) != logarithmic
 
 
+def test_a_logarithmic_step_axis_ends_on_the_first_decade_that_holds_every_run():
+    def end(**options):
+        return describe("loss", replace(frame_of(**options), log_steps=True), Room(80, 16))[0].x.high
+
+    assert [end(problem="fit", kappa=kappa) for kappa in (1000, 2000, 3000)] == [1e4, 1e4, 1e5]
+    assert [end(tol=0, max_steps=steps) for steps in (0, 100, 101)] == [10, 100, 1000]
+
+
 @pytest.mark.parametrize("pane", ["loss", "valley"])
 def test_a_pinned_run_is_grey_and_whole(pane):
     frame = frame_of(0, basis=["raw"], alpha="1/L")

@@ -22,10 +22,12 @@ class Label(NamedTuple):
 
 def place(canvas: Canvas, labels: Sequence[Label], reserved: Codes, ground: Codes | None) -> None:
     """Earlier labels get the better places. `ground` has the back inks for text on a shaded canvas."""
+    if not (labels := [label for label in labels if label.text]):
+        return
     taken, reserved_too = (
         bytearray(cells.astype(np.uint8)) for cells in (canvas.taken, canvas.taken | reserved)
     )
-    for label in (label for label in labels if label.text):
+    for label in labels:
         width = canvas.measure(label.text)
         options: list[tuple[float, int, int]] = []
         tries = [(offset, reserved_too if label.still else taken) for offset in label.rows]

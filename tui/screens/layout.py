@@ -127,7 +127,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         session = self.session
         self.status.show(session)
         playing, busy, now = session.playhead.playing, session.busy, perf_counter()
-        with_figures = not (playing or busy) or now > self._figures_due
+        with_figures = not (frame.blurred or busy) or now > self._figures_due
         self.stage.show(frame, with_figures)
         if with_figures:
             self._figures_due = now + _FIGURES_GAP

@@ -14,7 +14,7 @@ from queue import Queue
 from threading import Thread
 from typing import Any, TypeVar
 
-from condtui.core.errors import called_off
+from condtui.core.errors import CalledOff, called_off
 
 T = TypeVar("T")
 _Jobs = Queue[tuple[Future[Any], Callable[[], Any]]]
@@ -28,8 +28,22 @@ def in_background(job: Callable[[], T]) -> Future[T]:
     return future
 
 
+def unless(unwanted: Callable[[], bool], part: Callable[[], T]) -> T | None:
+    """Do a part of a job, but give it up once it is unwanted."""
+    whole_job_off = called_off.get()
+    token = called_off.set(lambda: whole_job_off() or unwanted())
+    try:
+        return part()
+    except CalledOff:
+        if whole_job_off():
+            raise
+        return None
+    finally:
+        called_off.reset(token)
+
+
 def call_off(patience: float) -> None:
-    """Stop every job at its next call of a user's code, and wait this long for the call under way."""
+    """Stop every job at its next chance, and wait this long for it to get there."""
     futures = list(_wanted)
     _wanted.clear()
     wait(futures, patience)

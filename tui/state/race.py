@@ -1,6 +1,6 @@
 """The runs on screen, pinned ones included, and the work that gets them ready. All of it may be slow."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from time import perf_counter
 
 from condtui.core.errors import InputError
@@ -25,13 +25,12 @@ class Order:
     settings: Settings
     pins: tuple[Settings, ...] = ()
     varied: tuple[tuple[str | None, Settings], ...] = ()  # more pins, each with a label or None
-    made_at: float = field(default_factory=perf_counter)
 
 
 class Race:
     def __init__(self, order: Order, earlier: "Race | None") -> None:
         """Takes over the runs of the `earlier` race that the order leaves unchanged."""
-        self.order, settings, started = order, order.settings, perf_counter()
+        self.order, settings = order, order.settings
         known = [entry.run for entry in earlier.entries] if earlier else []
         self.runs = race(settings, known)
         self.racing = entries_of(self.runs)
@@ -51,7 +50,6 @@ class Race:
             entry.run.kappa_text  # noqa: B018 (the first look may take a decomposition)
         self.made_at, self._spent = perf_counter(), 0.0
         self._previewed = False
-        self.build_seconds = self.made_at - started
 
     @property
     def ended(self) -> bool:

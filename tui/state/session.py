@@ -9,7 +9,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import NamedTuple
 
 from condtui.core.errors import InputError
@@ -17,7 +17,7 @@ from condtui.core.names import find
 from condtui.core.problems import PROBLEMS
 from condtui.core.runs import Run
 from condtui.core.settings import Settings
-from condtui.tui.state.background import in_background
+from condtui.tui.state.background import in_background, unless
 from condtui.tui.state.display import Display, follow_text, followed_among
 from condtui.tui.state.playhead import Playhead
 from condtui.tui.state.race import Order, Race
@@ -29,7 +29,7 @@ _MOST_PINS = 3
 _SLICE = 0.008  # seconds of work in a frame
 # While a control is being dragged, each frame's runs are gone before any further work on them is seen.
 _DRAG_GAP = 0.08
-_SLOW_BUILD, _LONGEST_QUIET = 0.15, 0.5
+_SLOW_BUILD = 0.15
 _BLUR = 10  # steps a second that the eye can follow
 
 # Each gives one more pin, which follows the controls in all else: its label or None, and its changes.
@@ -263,17 +263,14 @@ class Session:
         """Runs in the background. It is `watched` by a user, who may be about to change the order."""
         race, refused = self._built, None
         if race is None or race.order is not order:
-            # A build cannot be called off, so a slow one waits to see whether the control moves on.
-            if watched and race and race.build_seconds > _SLOW_BUILD:
-                sleep(max(0.0, order.made_at + min(race.build_seconds, _LONGEST_QUIET) - perf_counter()))
-                if order is not self._order:
-                    return _Slice(race, None, unfinished=True)
             try:
-                race = Race(order, race)
+                race = self._rebuilt(order, race) if race else Race(order, None)
             except InputError as error:
                 if race is None:
                     raise
                 refused = order, str(error)
+            if race.order is not order and not refused:
+                return _Slice(race, None, unfinished=True)
         deadline = perf_counter() + _SLICE
         finished = race.explore(head.goal, head.playing, deadline)
         if early := race.early(head.step, deadline + _SLICE):
@@ -287,6 +284,15 @@ class Session:
         step = min(head.goal, race.known)
         ready = race.seek(step, perf_counter() + _SLICE)
         return _Slice(race, step if ready else None, not (finished and ready), refused)
+
+    def _rebuilt(self, order: Order, earlier: Race) -> Race:
+        """The earlier race, if the control moves on during a slow build. A quick one still gives a frame."""
+        slow_from = perf_counter() + _SLOW_BUILD
+
+        def outdated() -> bool:
+            return order is not self._order and perf_counter() > slow_from
+
+        return unless(outdated, partial(Race, order, earlier)) or earlier
 
     def _save(self, deadline: float) -> None:
         """The newest goes first: a figure is of this moment, and cannot wait for a long trace."""

@@ -79,7 +79,7 @@ def _axis(runs: tuple[tuple[Run, int], ...], ahead: int, logarithmic: bool, hidd
         )
     grain = max(1, round_stride(max(last, 1) / 24))
     # Whole decades hold still under a drag, so that the run which changed is the one seen to move.
-    high = 10.0 ** len(str(last)) if logarithmic else max(grain * (last // grain + 1), 2)
+    high = 10.0 ** len(str(max(last - 1, 0))) if logarithmic else max(grain * (last // grain + 1), 2)
     return Axis(
         0, high, "steps", "symlog" if logarithmic else "linear", ticks=() if hidden else None, whole=True
     )

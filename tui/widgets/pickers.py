@@ -60,6 +60,7 @@ class TickList(SelectionList[str], inherit_bindings=False):
 
 
 class Dropdown(Select[str], inherit_bindings=False):
+    BLANK = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "show_overlay", show=False),
         Binding("left", "cycle(-1)", show=False),
@@ -76,6 +77,8 @@ class Dropdown(Select[str], inherit_bindings=False):
 
 
 class ChoiceRow(HorizontalGroup):
+    BLANK = True
+
     def __init__(self, choice: ChoiceControl) -> None:
         super().__init__(id=choice.key)
         self.choice, self._dropdown = choice, Dropdown(choice)
