@@ -147,8 +147,7 @@ async def test_the_pictures_outlast_a_resize_while_the_runs_are_at_work(monkeypa
             await user.send("right")
             await user.until(lambda: "Working out" in user.text)
             await user.pilot.resize_terminal(90, 28)
-            chart = user.race.stage.panes["loss"]
-            await user.until(lambda: chart.size.width > 60 and "tolerance" in user.text)
+            await user.until(lambda: user.race.stage.size.width > 60 and "tolerance" in user.text)
         finally:
             release.set()
 

@@ -220,6 +220,16 @@ async def test_a_wide_view_tucks_the_controls_away_until_they_are_called():
 
 
 @asynchronous
+async def test_the_controls_do_not_scroll_while_the_focus_moves_among_those_in_sight():
+    async with using() as user:
+        await user.press("o")
+        place = user.find("noise")
+        for label in ("points", "noise", "seed"):
+            await user.press("down")
+            assert f"▸{label}" in user.text and user.find("noise") == place
+
+
+@asynchronous
 async def test_the_mouse_drags_kappa_through_round_values():
     async with using(kappa=3, step=10**9) as user:
         (x, y), seen = user.find("▸κ,"), []

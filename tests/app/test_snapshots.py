@@ -21,8 +21,7 @@ def test_screen(snap_compare, name):
     async def prepare(pilot):
         user = User(pilot)
         await user.settle()
-        for pane in user.race.stage.panes.values():
-            pane.visible = False
+        user.race.stage.visible = False
         await user.press(*keys)
 
     assert snap_compare(make_app(**options), terminal_size=size, run_before=prepare)

@@ -7,7 +7,6 @@ from time import perf_counter
 
 from textual import events, on
 from textual.app import ComposeResult
-from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.widget import Widget
 from textual.widgets import Collapsible, Static, Tabs
@@ -26,7 +25,7 @@ from condtui.tui.widgets.key_bar import KeyBar
 from condtui.tui.widgets.pane import PaneView
 from condtui.tui.widgets.readout import Readout
 from condtui.tui.widgets.slider import OptionsChanged, Slider
-from condtui.tui.widgets.stage import Stage
+from condtui.tui.widgets.stage import Row, Stage
 from condtui.tui.widgets.status_bar import StatusBar
 from condtui.tui.widgets.view_tabs import ViewTabs
 
@@ -60,7 +59,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self.set_class(self.roomy, "-roomy")  # now, while there is nothing to restyle
         yield self.tabs.set_class(self._tucks_tabs, "-tucked")
         yield self.status
-        yield Horizontal(self.controls, self.stage, id="main")
+        yield Row(self.controls, self.stage, id="main")
         yield self.counts
         yield self.commentary
         yield KeyBar()

@@ -6,7 +6,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
 
 from condtui.tui.lecture.notes import NotesTerminal
 from condtui.tui.lecture.presenter import Presenter
@@ -16,6 +15,7 @@ from condtui.tui.screens.race import RaceScreen
 from condtui.tui.views.frame import Frame
 from condtui.tui.views.views import Arrangement, panes_in
 from condtui.tui.widgets.key_bar import KeyBar
+from condtui.tui.widgets.stage import Row
 
 # What the footer calls the next press.
 _NEXT = {"ask": "ask", "play": "play", "reveal": "reveal", "scene": "next scene"}
@@ -54,7 +54,7 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         yield self.tabs
         yield self.status
         yield self.story
-        yield Horizontal(self.controls, self.stage, id="main")
+        yield Row(self.controls, self.stage, id="main")
         yield self.counts
         yield self.commentary
         yield self.numbers
@@ -88,9 +88,9 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         presenter, session = self.presenter, self.session
         # Until the runs of a new scene are ready, the frame is still that of the last.
         current = not session.behind and frame.hide_answers == session.hide_answers
-        self.stage.set_class(not (current or presenter.strayed), "-outdated")
+        self.stage.visible = current or presenter.strayed
         frame = self._labelled(frame)
-        if current or presenter.strayed:
+        if self.stage.visible:
             super().draw(frame)
         self._show_words(frame if current else None)
 
@@ -98,7 +98,7 @@ class LectureScreen(RaceScreen, inherit_bindings=False):
         """A scene whose runs are slow to start shows its words without them."""
         super().show_wait(seconds)
         if self.session.behind and not self.presenter.strayed:
-            self.stage.add_class("-outdated")
+            self.stage.visible = False
             self._show_words(None)
 
     def _show_words(self, frame: Frame | None) -> None:

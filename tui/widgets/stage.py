@@ -7,7 +7,13 @@ from condtui.tui.views.views import TABLES, Arrangement
 from condtui.tui.widgets.pane import PaneView
 
 
+class Row(Horizontal):
+    BLANK = True  # it only holds others, so Textual need not draw it anew behind each frame
+
+
 class Stage(Vertical):
+    BLANK = True
+
     def __init__(self) -> None:
         super().__init__()
         self.rows: Arrangement = ()
@@ -18,7 +24,7 @@ class Stage(Vertical):
             return
         ascii_only = getattr(self.app, "ascii", False)
         self.rows, self.panes = rows, {name: PaneView(name, ascii_only) for _, row in rows for name in row}
-        strips = [Horizontal(*(self.panes[name] for name in row)) for _, row in rows]
+        strips = [Row(*(self.panes[name] for name in row)) for _, row in rows]
         for strip, (share, _) in zip(strips, rows, strict=True):
             strip.styles.height = f"{share}fr"
         async with self.batch():
