@@ -86,7 +86,7 @@ class CondtuiApp(App[Any]):
         self.run_worker(self._deliver_keys())
 
     def on_unmount(self) -> None:
-        self.session.saves = []
+        self.session.work.saves = []
         discard_drafts()
 
     async def on_event(self, event: events.Event) -> None:

@@ -57,12 +57,12 @@ def test_a_slow_build_is_given_up_when_the_control_moves_on(monkeypatch, tmp_pat
             session.change(degree=3)
         return working(reducer, *rows)
 
-    monkeypatch.setattr("condtui.tui.state.session._SLOW_BUILD", 0)
+    monkeypatch.setattr("condtui.tui.state.work._SLOW_BUILD", 0)
     monkeypatch.setattr(Reducer, "_working", moving_on)
     monkeypatch.setattr(Reducer, "design", lambda it, **how: finished.append(it.degree) or design(it, **how))
     session.change(degree=7)
     assert session.settle().followed.run.objective.fit.design.rows == len(t)
-    assert set(finished) == {3} and not session.take_notices()
+    assert set(finished) == {3} and not session.work.notices
     monkeypatch.undo()
     session.change(degree=7)  # nothing half built was kept
     fit = session.settle().followed.run.objective.fit
@@ -225,8 +225,8 @@ def test_a_crowd_is_shown_before_its_searches_for_alpha_end():
         pass
     assert session.behind and session.frame.settings is session.settings
     assert {entry.run.recipe.method for entry in session.frame.entries} == {"gd", "heavy-ball", "nesterov"}
-    assert session.doing == "tuning α"
-    assert len(session.settle().entries) == 12 and session.doing == "working"
+    assert session.work.doing == "tuning α"
+    assert len(session.settle().entries) == 12 and session.work.doing == "working"
 
 
 @asynchronous

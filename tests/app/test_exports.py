@@ -156,5 +156,5 @@ async def test_a_save_does_not_wait_for_a_long_one():
     async with using(kappa=1e6) as user:
         await user.send("x", "enter", "w", *"6.svg", "enter")
         await user.until(lambda: "Saved 6.svg" in user.toasts)
-        assert len(user.session.saves) == 1 and user.session.display.view == "loss"
+        assert len(user.session.work.saves) == 1 and user.session.display.view == "loss"
     assert os.listdir() == ["6.svg"]

@@ -72,8 +72,8 @@ class FrameClock:
 
     async def _tick(self, app: App[Any], started: float) -> None:
         session, before = self._session, self._session.frame
-        while not session.advance(0 if session.working else _PATIENCE):
-            await self._wait_a_moment(started, 0.005 if session.working else _LEAST_REST)
+        while not session.advance(0 if session.work.under_way else _PATIENCE):
+            await self._wait_a_moment(started, 0.005 if session.work.under_way else _LEAST_REST)
             if not app.is_running:
                 return
         frame, now = session.frame, perf_counter()
@@ -86,7 +86,7 @@ class FrameClock:
             due = not session.busy or now - self._drawn_at > _CHORE_GAP
         if not due:
             return
-        session.studies.begin_frame()
+        session.work.studies.begin_frame()
         if frame.slow:
             for job in map(in_background, self._viewer.preparations(frame)):
                 wait([job], _PATIENCE)

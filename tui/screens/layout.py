@@ -169,8 +169,8 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         return [*pictures, words, partial(RunFacts.of, session)]
 
     async def show_frame(self, frame: Frame) -> None:
-        for text, failed in self.session.take_notices():
-            tell(self, text, failed)
+        while notices := self.session.work.notices:
+            tell(self, *notices.pop(0))
             await self.update_layout()
         if frame.entries is not self._entries:  # which panes apply is known only from the runs
             self._entries = frame.entries

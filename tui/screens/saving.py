@@ -35,7 +35,7 @@ async def ask_to_save(
 
     def answered(replace: bool | None) -> None:
         if replace:
-            session.saves.append(job(chosen[0], True))
+            session.work.saves.append(job(chosen[0], True))
         else:
             tell(app.screen, "Nothing was saved.")
 
@@ -43,6 +43,6 @@ async def ask_to_save(
         if chosen and os.path.lexists(chosen[0]):
             await app.push_screen(Confirm(f"Replace {shortened(chosen[0].name)}? It exists."), answered)
         elif chosen:
-            session.saves.append(job(chosen[0], False))
+            session.work.saves.append(job(chosen[0], False))
 
     await app.push_screen(Prompt(title, "A file name.", submit, free_name(suffix)), named)

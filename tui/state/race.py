@@ -56,6 +56,11 @@ class Race:
         return all(run.ending for run in self.runs)
 
     @property
+    def at_hand(self) -> bool:
+        """Whether a slice of seeking is sure to be short."""
+        return all(entry.run.ending and not entry.slow for entry in self.entries)
+
+    @property
     def tuning(self) -> bool:
         return any(run.alpha is None and run.method.has_alpha for run in self.runs)
 

@@ -18,9 +18,11 @@ class StatusBar(Readout):
         right = [Span(f"step {'?' if hidden else step}  {word:<7}", Role.STRONG)]
         if waited:
             clock = f" {waited:.0f} s" if waited > 1 else ""
-            right.insert(0, Span(f"{_SPINNER[int(waited * 8) % 4]} {session.doing}{clock}  ", Role.ACCENT))
-        elif session.saves:
-            right.insert(0, Span(f"{session.save_status}  ", Role.ACCENT))
+            right.insert(
+                0, Span(f"{_SPINNER[int(waited * 8) % 4]} {session.work.doing}{clock}  ", Role.ACCENT)
+            )
+        elif session.work.saves:
+            right.insert(0, Span(f"{session.work.doing}  ", Role.ACCENT))
         elif hidden:
             pass
         elif (progress := session.progress) is not None:
