@@ -35,6 +35,7 @@ VIEW_CASES = {
     **{f"logistic: {view}": f"{LOGISTIC} --view {view}" for view in ("loss", "fit", "drift")},
     **{f"trained network: {view}": f"{NETWORK} --view {view}" for view in ("loss", "fit", "layers")},
 }
+BUSIEST = "fit", "logistic: fit", "trained network: fit"
 
 
 def cells(cost):
@@ -45,16 +46,19 @@ def summary(cost):
     return "{} / {} B / {} fps".format(*cells(cost))
 
 
-def first_charts(apps):
-    """The median seconds until each app's chart is up. They take turns, so that a busy spell slows all."""
+def in_turns(measure, apps, rounds):
+    """The median of each figure for each app. They take turns, so that a busy spell slows all."""
+    taken = [{name: measure(name, words) for name, words in apps.items()} for _ in range(rounds)]
+    return {
+        name: {key: statistics.median(each[name][key] for each in taken) for key in taken[0][name]}
+        for name in apps
+    }
 
-    def once(name):
-        with Metered(apps[name], emulate=False) as app:
-            app.await_bytes(AXIS_MARKS[name])
-            return time.perf_counter() - app.started
 
-    rounds = [{name: once(name) for name in apps} for _ in range(25)]
-    return {name: statistics.median(times[name] for times in rounds) for name in apps}
+def first_chart(name, words):
+    with Metered(words, emulate=False) as app:
+        app.await_bytes(AXIS_MARKS[name])
+        return {"start": time.perf_counter() - app.started}
 
 
 def key_to_effect(words, size, presses, wait):
@@ -95,30 +99,33 @@ def shares(cost, peers):
 def dragged_against_peers(pythons, folder):
     races = [Settings(problem="fit", kappa=kappa) for kappa in KAPPAS]
     apps = {"condtui": DRAGGED} | peers_showing(races, pythons, Path(folder) / "dragged.json")
-    measured = {name: dragged(SIZES[1], words) for name, words in apps.items()}
+    measured = in_turns(lambda _, words: dragged(SIZES[1], words), apps, 5)
     rows = [[name, *cells(cost)] for name, cost in measured.items()]
     rows.append(["condtui over the better peer", *shares(measured.pop("condtui"), measured.values())])
     return ["Dragging κ", "CPU a frame", "Bytes a frame", "Frames a second"], rows
 
 
 def against_peers(pythons, folder):
-    apps = {"condtui": [*OURS, "--play"]} | peers_showing([Settings()], pythons, Path(folder) / "played.json")
-    measured, starts = {}, first_charts(apps | {"condtui": CONDTUI})
+    def cost(name, words):
+        if name not in VIEW_CASES:
+            return playing(words, seconds=6)
+        with started(words) as app:
+            return replayed(app, SIZES[1])
+
+    charts = peers_showing([Settings()], pythons, Path(folder) / "played.json")
+    apps = {"condtui": [*OURS, "--play"]} | charts
+    views = {name: [*OURS, *VIEW_CASES[name].split()] for name in BUSIEST}
+    measured = in_turns(cost, apps | views, 5)
+    starts = in_turns(first_chart, apps | {"condtui": CONDTUI}, 25)
+    rows = []
     for name, words in apps.items():
-        ours = name == "condtui"
-        measured[name] = playing(words, seconds=6) | {
-            "start": starts[name],
-            "key": key_to_effect(words, (120, 40), *((6, 1) if ours else (1, 1))),
-        }
-    rows = [[name, *cells(m), f"{m['start']:.2f} s", f"{m['key']:.2f} s"] for name, m in measured.items()]
-    ours = measured.pop("condtui")
-    peers = measured.values()
-    best = {key: min(peer[key] for peer in peers) for key in ("start", "key")}
-    start, key = f"{ours['start'] / best['start']:.2f}×", f"1/{best['key'] / ours['key']:.0f}"
-    rows.append(["condtui over the better peer", *shares(ours, peers), start, key])
-    for name in ("fit", "logistic: fit"):
-        with started([*OURS, *VIEW_CASES[name].split()]) as app:
-            rows.append([f"the same, in the view {name}", *shares(replayed(app, SIZES[1]), peers), "", ""])
+        key = key_to_effect(words, SIZES[1], presses=1 if name in charts else 6, wait=1)
+        measured[name] |= starts[name] | {"key": key}
+        rows.append([name, *cells(measured[name]), f"{measured[name]['start']:.2f} s", f"{key:.2f} s"])
+    ours, peers = measured["condtui"], [measured[name] for name in charts]
+    start, key = (ours[figure] / min(peer[figure] for peer in peers) for figure in ("start", "key"))
+    rows.append(["condtui over the better peer", *shares(ours, peers), f"{start:.2f}×", f"1/{1 / key:.0f}"])
+    rows += [[f"the same, in the view {name}", *shares(measured[name], peers), "", ""] for name in views]
     header = ["At 120×40", "CPU a frame", "Bytes a frame", "Frames a second", "First chart", "Key at 32 kB/s"]
     return header, rows
 
