@@ -33,6 +33,12 @@ async def test_the_first_screen_is_three_valleys_three_counts_and_few_words():
         assert share_of_screen(user, "valley") > 0.5
 
 
+@asynchronous
+async def test_the_pictures_reach_as_far_right_as_the_top_line():
+    async with using() as user:
+        assert user.race.stage.panes["loss"].region.right == user.race.status.region.right == 79
+
+
 @pytest.mark.parametrize(("size", "keys"), [((80, 24), "v"), ((120, 40), "")])
 @asynchronous
 async def test_room_or_a_key_brings_the_table_and_the_verdict(size, keys):
