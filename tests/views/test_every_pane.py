@@ -61,6 +61,20 @@ def paint_all(frame):
                 assert not re.search(r"\b(nan|inf|None)\b", " ".join(map(words, described))), pane
 
 
+@pytest.mark.parametrize(("problem", "pane"), [("logistic", "fit"), ("rosenbrock", "drift")])
+def test_a_reading_that_changes_width_does_not_move_the_axes(problem, pane):
+    last = frame_of(problem=problem, alpha="1/L", max_steps=200)
+    for width in range(60, 180, 2):
+        rows = set()
+        for step in (0, 1, 20, 200):
+            painter = Painter(Room(width, 16), Look())
+            painter.paint(pictures(pane, replace(last, step=step, fine=False), painter.room))
+            rows.add(
+                next(y for y, line in enumerate(painter.canvas.text().split("\n")) if set("│┤") & set(line))
+            )
+        assert len(rows) == 1, width
+
+
 def test_a_table_offers_only_what_applies_to_its_loss(tmp_path):
     x = np.arange(40.0)
 

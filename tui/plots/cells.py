@@ -156,7 +156,7 @@ def _heading(canvas: Canvas, title: Sequence[Span], corner: Sequence[Span], *abo
 
 
 def _draw_legend(canvas: Canvas, plot: Plot, start: int, end: int) -> int:
-    """In the title's line if it fits there, and otherwise under it. Returns the first row left free."""
+    """In the title's line if it always fits there, or else under it. Returns the first row left free."""
     look = canvas.look
     items = [(symbol_of(colour), ink(colour), f" {text}", ink(colour)) for text, colour in plot.legend]
     for shading in (mark for mark in plot.still if isinstance(mark, Shading)):
@@ -164,7 +164,8 @@ def _draw_legend(canvas: Canvas, plot: Plot, start: int, end: int) -> int:
             swatch = (HEAT_LETTERS[look.ascii_only][level], HEAT) if look.plain else ("█", HEAT + level)
             items.append((*swatch, text, ink(Role.MUTED)))
     widths = [canvas.measure(symbol, text) + 2 for symbol, _, text, _ in items]
-    x, y = (start + 3, 0) if start + sum(widths) + 3 <= end or not items else (0, 1)
+    beside_title = not plot.live and start + sum(widths) + 3 <= end
+    x, y = (start + 3, 0) if beside_title or not items else (0, 1)
     last = max(1, canvas.height // 4)
     for index, ((symbol, symbol_ink, text, text_ink), width) in enumerate(zip(items, widths, strict=True)):
         if x and x + width - 2 > canvas.width and y < last:

@@ -163,6 +163,7 @@ class Plot(NamedTuple):
     step: float = float("inf")
     corner: tuple[Span, ...] = ()  # at the far end of the title's line, if there is room
     legend: tuple[Span, ...] = ()  # each gets its colour's symbol
+    live: bool = False  # those two change with the step, so the legend keeps a line to itself
     caption: str = ""  # wrapped, underneath
     bare: bool = False  # no axes are drawn, and the picture fills all under the title
     pick: Callable[[float, float], Changes] | None = None  # what a click at x, y asks for

@@ -83,7 +83,8 @@ def _plot(
     )
     if frame.veiled:
         y = y._replace(ticks=())
-    return Plot(title_of(title), step_axis(frame), y, still, heads, frame.step, legend=legend_of(entries))
+    x, legend = step_axis(frame), legend_of(entries)
+    return Plot(title_of(title), x, y, still, heads, frame.step, legend=legend, live=True)
 
 
 def _in_words(curvature: Curvature) -> tuple[str, str]:

@@ -46,6 +46,7 @@ def describe(frame: Frame, fit: Fit, room: Room) -> Plot:
         plot = _chance_curves(frame, fit)
     else:
         plot = _chances_by_class(frame, fit, room)
+    plot = plot._replace(live=True)
     if frame.hide_answers:
         return plot
     caption = plot.caption if frame.followed.run.objective.has_minimum else _SEPARABLE
@@ -82,12 +83,8 @@ def _class_names(fit: Fit) -> list[str]:
 
 def _boundaries(frame: Frame, fit: Fit, room: Room) -> Plot:
     entries = around_followed(frame, _MOST_RUNS)
-    x, y, rows = over_features(fit.design)
-    lines = []
-    for entry in sorted(entries, key=lambda entry: entry is frame.followed):
-        with np.errstate(all="ignore"):
-            logits = rows @ fitted_at(entry.run, frame.step_of(entry))
-        lines.append(Curve(*boundary(x, y, logits), entry.ink, bold=True))
+    x, y, _ = over_features(fit.design)
+    on_top = sorted(entries, key=lambda entry: entry is frame.followed)
     tinted = not frame.hide_answers and frame.followed.run.objective.has_minimum
     crowded = not frame.fine and len(fit.design.sample.target) > room.width * room.height / 2
     across, up = (shortened(name, 24) for name in feature_names(fit.design))
@@ -96,10 +93,18 @@ def _boundaries(frame: Frame, fit: Fit, room: Room) -> Plot:
         Axis(float(x[0]), float(x[-1]), across),
         Axis(float(y[0]), float(y[-1]), up),
         _class_marks(fit, tinted, crowded),
-        tuple(lines),
+        tuple(_boundary_of(fit, entry, frame.step_of(entry)) for entry in on_top),
         legend=(*map(Span, _class_names(fit), CLASSES), *legend_of(entries)),
         caption="The best boundary is where the tints meet." if tinted and room.height >= 18 else "",
     )
+
+
+@lru_cache(maxsize=2 * _MOST_RUNS)  # for the runs that have ended, while a slow one goes on
+def _boundary_of(fit: Fit, entry: Entry, step: int) -> Curve:
+    x, y, rows = over_features(fit.design)
+    with np.errstate(all="ignore"):
+        logits = rows @ fitted_at(entry.run, step)
+    return Curve(*boundary(x, y, logits), entry.ink, bold=True)
 
 
 @lru_cache(maxsize=2)
