@@ -54,19 +54,22 @@ async def test_tables_hold_still_at_speed_and_catch_up_for_a_pause_or_a_saved_sc
         weights = np.zeros(3)
         for _ in range(step):
             weights -= 1e-3 * X.T @ (X @ weights - y) / len(y)
-        return f"{np.sum((X @ weights - y) ** 2):#.7g}"
+        return pytest.approx(np.sum((X @ weights - y) ** 2), rel=1e-6)
+
+    def rss_in(text):
+        return float(re.search(r"● raw +(\d+\.\d{4,})", text)[1])
 
     monkeypatch.setattr("condtui.tui.screens.layout._FIGURES_GAP", 1e9)
     async with using((120, 40), view="fit", basis="raw", noise=0, alpha=1e-3, linear_steps=True) as user:
         await user.press("space")
         await user.until(lambda: user.session.frame.step > 3)
-        assert rss_at(0) in user.text
+        assert rss_in(user.text) == rss_at(0)
         await user.press("w", "enter")
         await user.until(lambda: list(Path().glob("*.svg")))
         saved = " ".join(" ".join(ElementTree.parse(next(Path().glob("*.svg"))).getroot().itertext()).split())
-        assert rss_at(int(re.search(r"step (\d+) playing", saved)[1])) in saved
+        assert rss_in(saved) == rss_at(int(re.search(r"step (\d+) playing", saved)[1]))
         await user.press("space")
-        assert rss_at(user.session.frame.step) in user.text
+        assert rss_in(user.text) == rss_at(user.session.frame.step)
 
 
 @asynchronous

@@ -52,7 +52,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self._home: Widget | None = None
         self._alpha_called = self._tabs_called = False
         self._arranging = asyncio.Lock()
-        self._painted, self._figures_due = False, 0.0
+        self._painted, self._figures_due, self._saving = False, 0.0, False
         self.takes_keys = asyncio.Event()
 
     def compose(self) -> ComposeResult:
@@ -126,7 +126,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         session = self.session
         self.status.show(session)
         playing, busy, now = session.playhead.playing, session.busy, perf_counter()
-        with_figures = not (frame.blurred or busy) or now > self._figures_due
+        with_figures = self._saving or not (frame.blurred or busy) or now > self._figures_due
         self.stage.show(frame, with_figures)
         if with_figures:
             self._figures_due = now + _FIGURES_GAP
@@ -137,9 +137,10 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     async def show_one_moment(self) -> None:
         """Wait for a frame in which the tables are of the same step as the pictures."""
-        self._figures_due = 0.0
+        self._saving = True  # for every frame until then, as one may be under way already
         self.clock.wake()
         await self.clock.caught_up(0.5)
+        self._saving = False
 
     # What is tucked away
 
