@@ -1,5 +1,7 @@
 """The terminal renderer, on hand-made descriptions."""
 
+import re
+
 import numpy as np
 import pytest
 from painting import COLOUR, LOOKS, is_braille, painted
@@ -48,6 +50,7 @@ def test_a_logarithmic_axis_says_so(room):
     lines = painted([plot(x=axis, y=axis)], room).canvas.text().splitlines()
     assert "log" in lines[0]
     assert "steps, log scale" in lines[-2] or "steps (log)" in lines[-1]
+    assert len(re.findall(r"\b1(?:0*|e\d)\b", lines[-1])) >= 2
 
 
 @pytest.mark.parametrize("steps", [None, LINE])
