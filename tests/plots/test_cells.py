@@ -50,7 +50,13 @@ def test_a_logarithmic_axis_says_so(room):
     lines = painted([plot(x=axis, y=axis)], room).canvas.text().splitlines()
     assert "log" in lines[0]
     assert "steps, log scale" in lines[-2] or "steps (log)" in lines[-1]
-    assert len(re.findall(r"\b1(?:0*|e\d)\b", lines[-1])) >= 2
+
+
+@pytest.mark.parametrize("width", range(24, 60, 3))
+def test_a_short_plot_has_room_for_two_numbers_beside_the_name_of_its_axis(width):
+    steps = Axis(0, 1e5, "steps", "symlog", whole=True)
+    lines = painted([plot(x=steps, y=Axis(1, 1e4, scale="log"))], (width, 9)).canvas.text().splitlines()
+    assert "steps" in lines[-2] + lines[-1] and len(re.findall(r"\b1(?:0*|e\d)\b", lines[-1])) >= 2
 
 
 @pytest.mark.parametrize("steps", [None, LINE])
