@@ -195,6 +195,14 @@ class Settings(OptionValues):
             options["method"] = [own.get(each, each) for each in chosen]
         return Settings(**{"problem": self.problem, **self.given, **options})
 
+    def differences(self, other: "Settings") -> set[str]:
+        """The options that the two were given differently."""
+        return {key for key in {*self.given, *other.given} if self.given.get(key) != other.given.get(key)}
+
+    def same_data(self, other: "Settings") -> bool:
+        keys = ("problem", *(option.key for option in self.definition.data_options))
+        return all(getattr(self, key) == getattr(other, key) for key in keys)
+
     def words(self) -> list[str]:
         """The shortest command-line options that give these settings."""
         if self.calls_user_code or not isinstance(self.data, str):

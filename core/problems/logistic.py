@@ -55,4 +55,6 @@ LOGISTIC = Problem(
     tuple(basis for basis in BASES if basis != "custom"),
     defaults=lambda given: {"basis": THREE_BASES, "points": 200},
     remarks=lambda values: model_remarks(_data(values), values),
+    load=_data,
+    data_options=(common.POINTS, common.SEED),
 )

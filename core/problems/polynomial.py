@@ -93,4 +93,6 @@ FIT = Problem(
     defaults=lambda given: {"basis": THREE_BASES, "degree": 2},
     remarks=lambda values: model_remarks(_data(values), values),
     swept="units",
+    load=_data,
+    data_options=(common.DEGREE, common.POINTS, NOISE, common.SEED),
 )

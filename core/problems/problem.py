@@ -34,3 +34,6 @@ class Problem(NamedTuple):
     implied_by: str = ""  # the option that chooses this problem when none is named
     swept: str = ""  # the option that the sweep view plots κ against
     basis_noun: str = "basis"
+    # Where making the data may be slow: what makes and caches them, and the options that they depend on.
+    load: Callable[[OptionValues], object] = lambda values: None
+    data_options: tuple[Option, ...] = ()

@@ -114,4 +114,6 @@ TABLE = Problem(
     remarks=_remarks,
     implied_by="data",
     swept="units",
+    load=read_table,
+    data_options=(*_OPTIONS, common.DEGREE),
 )

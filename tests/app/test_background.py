@@ -1,9 +1,11 @@
 """Slow work and failing work: the keys never wait, and a failure ends the app with its cause."""
 
+import re
 import sys
 import threading
 
 import numpy as np
+import plain
 import pytest
 from driving import asynchronous, using
 from terminals import CONDTUI, Terminal
@@ -67,6 +69,76 @@ def test_a_slow_build_is_given_up_when_the_control_moves_on(monkeypatch, tmp_pat
     session.change(degree=7)  # nothing half built was kept
     fit = session.settle().followed.run.objective.fit
     assert (fit.design.rows, len(fit.design.names)) == (len(t), 8)
+
+
+def interrupted(monkeypatch, degree, interruption):
+    """Call this while the data of this degree are first made. Returns the degrees of all data begun."""
+    begun, add = [], Reducer.add
+
+    def adding(reducer, *rows):
+        begun.append(reducer.degree)
+        if reducer.degree == degree and begun.count(degree) == 1:
+            interruption()
+        return add(reducer, *rows)
+
+    monkeypatch.setattr("condtui.tui.state.work._SLOW_BUILD", 0)
+    monkeypatch.setattr(Reducer, "add", adding)
+    return begun
+
+
+def test_a_change_that_needs_the_same_data_does_not_begin_them_again(monkeypatch):
+    session = Session(Settings(points=1001, max_steps=5), Display())
+    session.settle()
+    session.change(degree=4)
+    begun = interrupted(monkeypatch, 4, lambda: session.change(alpha=0.25))
+    assert session.settle().followed.run.alpha == 0.25 and begun == [4]
+
+
+def test_the_first_build_is_given_up_too(monkeypatch):
+    session, finished, design = Session(Settings(points=1002, degree=4), Display()), [], Reducer.design
+    interrupted(monkeypatch, 4, lambda: session.change(degree=1))
+    monkeypatch.setattr(Reducer, "design", lambda it, **how: finished.append(it.degree) or design(it, **how))
+    assert session.settle().settings.degree == 1 and finished == [1]
+
+
+@pytest.mark.parametrize("built_before", [False, True])
+def test_a_refused_setting_is_taken_back_without_the_change_that_was_waiting(tmp_path, built_before):
+    (tmp_path / "t.csv").write_text("a,y\n1,2\n2,5\n4,6\n5,9\n7,8\n")
+    session = Session(Settings(data=str(tmp_path / "t.csv"), max_steps=5), Display())
+    if built_before:
+        session.settle()
+    session.change(degree=2)
+    for too_many in (8, 16, 32):
+        session.change(batch_size=too_many)
+    settings = session.settle().settings
+    assert (settings.degree, settings.batch_size) == (2, (None,)) and settings is session.settings
+    assert [failed and "5 rows" in text for text, failed in session.work.notices] == [True]
+
+
+@asynchronous
+async def test_tables_are_of_the_step_shown_when_a_slow_build_interrupts_the_play(monkeypatch):
+    begun, release, real = threading.Event(), threading.Event(), race.race
+
+    def slowly(settings, known):
+        begun.set()
+        assert release.wait(60)
+        return real(settings, known)
+
+    monkeypatch.setattr("condtui.tui.screens.layout._FIGURES_GAP", 1e9)
+    async with using((120, 40), view="fit", basis="raw", alpha=1e-3, linear_steps=True) as user:
+        await user.press("space")
+        await user.until(lambda: user.session.frame.step > 3)
+        monkeypatch.setattr(race, "race", slowly)
+        try:
+            await user.send("right")
+            await user.until(lambda: begun.is_set() and "Working out the new runs" in user.text)
+            shown, step = float(re.search(r"● raw +(\d+\.\d{4,})", user.text)[1]), user.session.frame.step
+        finally:
+            release.set()
+    (X, y), weights = plain.fit_columns(), np.zeros(3)
+    for _ in range(step):
+        weights -= 1e-3 * X.T @ (X @ weights - y) / len(y)
+    assert shown == pytest.approx(np.sum((X @ weights - y) ** 2))
 
 
 @asynchronous

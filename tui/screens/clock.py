@@ -29,6 +29,9 @@ class Viewer(Protocol):
 
     async def show_frame(self, frame: Frame) -> None: ...
 
+    def complete_frame(self) -> None:
+        """Draw what was left out of the last frame for the sake of speed."""
+
     def show_wait(self, seconds: float) -> None: ...
 
     def freeze(self) -> None:
@@ -72,6 +75,8 @@ class FrameClock:
 
     async def _tick(self, app: App[Any], started: float) -> None:
         session, before = self._session, self._session.frame
+        if before and before.blurred and session.behind and not session.work.under_way:
+            self._viewer.complete_frame()  # it may stay a long time, during which its runs cannot be read
         while not session.advance(0 if session.work.under_way else _PATIENCE):
             await self._wait_a_moment(started, 0.005 if session.work.under_way else _LEAST_REST)
             if not app.is_running:

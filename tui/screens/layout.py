@@ -53,6 +53,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self._alpha_called = self._tabs_called = False
         self._arranging = asyncio.Lock()
         self._painted, self._figures_due, self._saving = False, 0.0, False
+        self._without_figures: Frame | None = None  # the last frame, if its tables were left out
         self.takes_keys = asyncio.Event()
 
     def compose(self) -> ComposeResult:
@@ -128,12 +129,20 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         playing, busy, now = session.playhead.playing, session.busy, perf_counter()
         with_figures = self._saving or not (frame.blurred or busy) or now > self._figures_due
         self.stage.show(frame, with_figures)
+        self._without_figures = None if with_figures else frame
         if with_figures:
             self._figures_due = now + _FIGURES_GAP
             if self.counts.display:
                 self.counts.show(frame)
         if self.commentary.display and session.race:
             self.commentary.show(frame, session.race.remarks, playing, busy)
+
+    def complete_frame(self) -> None:
+        frame, self._without_figures = self._without_figures, None
+        if frame:
+            self.stage.show_tables(frame)
+            if self.counts.display:
+                self.counts.show(frame)
 
     async def show_one_moment(self) -> None:
         """Wait for a frame in which the tables are of the same step as the pictures."""

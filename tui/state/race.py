@@ -1,6 +1,7 @@
 """The runs on screen, pinned ones included, and the work that gets them ready. All of it may be slow."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import count
 from time import perf_counter
 
 from condtui.core.errors import InputError
@@ -25,6 +26,7 @@ class Order:
     settings: Settings
     pins: tuple[Settings, ...] = ()
     varied: tuple[tuple[str | None, Settings], ...] = ()  # more pins, each with a label or None
+    number: int = field(default_factory=count().__next__)  # later orders have higher ones
 
 
 class Race:

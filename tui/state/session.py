@@ -16,7 +16,7 @@ from condtui.core.settings import Settings
 from condtui.tui.state.display import Display, follow_text, followed_among
 from condtui.tui.state.playhead import Playhead
 from condtui.tui.state.race import Order, Race
-from condtui.tui.state.work import Work
+from condtui.tui.state.work import Refused, Work
 from condtui.tui.views.frame import Entry, Frame, wants_log_steps
 from condtui.tui.views.views import views_for
 
@@ -43,6 +43,8 @@ class Session:
         self.frame: Frame | None = None  # the latest that could be shown
         self.race: Race | None = None  # that frame's
         self.other_inputs: list[object] = []  # files being read, beside the data
+        self._moved: set[str] = set()  # the options of the last change
+        self._left: list[Order] = []  # where each control was left, since the last race that was built
         self._by_problem: dict[str, Settings] = {}
         for problem in PROBLEMS:
             with suppress(InputError):  # a table or a function is on offer only once it has been given
@@ -63,6 +65,13 @@ class Session:
 
     def adopt(self, settings: Settings) -> None:
         """Race these settings, keeping the playhead's place."""
+        if moved := settings.differences(self.work.order.settings):
+            if moved != self._moved and self.behind:
+                self._left.append(self.work.order)
+            self._moved = moved
+        self._order(settings)
+
+    def _order(self, settings: Settings) -> None:
         self.settings = self._by_problem[settings.problem] = settings
         varied = []
         for label, changes in self._variations:
@@ -157,12 +166,15 @@ class Session:
 
         Settings that turn out to be refused are taken back. Any other InputError is raised.
         """
-        if (done := self.work.slice(self.playhead, patience)) is None:
+        try:
+            done = self.work.slice(self.playhead, patience)
+        except Refused as refused:
+            self._take_back(refused)
             return False
-        race, step, _, refused, early = done
-        if refused and refused[0] is self.work.order:
-            self.work.notices.append((refused[1], True))
-            self.adopt(race.order.settings)
+        if done is None:
+            return False
+        race, step, _, early = done
+        self._left = [order for order in self._left if order.number > race.order.number]
         if step is None:
             followed = followed_among(race.racing, self.display.follow)
             if not (self.frame and followed in early):
@@ -194,6 +206,18 @@ class Session:
             blurred=head.playing and head.steps_a_second > _BLUR,
         )
         return True
+
+    def _take_back(self, refused: Refused) -> None:
+        """Undo the last control that moved, and not the changes before it that were still waiting."""
+        if refused.order is not self.work.order:
+            return
+        before = self._left.pop() if self._left else self.work.built
+        if before is None:
+            raise refused.cause
+        if (notice := (str(refused.cause), True)) not in self.work.notices:
+            self.work.notices.append(notice)
+        self._moved = set()
+        self._order(before.settings)
 
     def settle(self) -> Frame:
         """Do all the work that there is, for use with no app."""

@@ -29,8 +29,14 @@ class Slice(NamedTuple):
     race: Race
     step: int | None  # at which the runs can be shown, if at any
     unfinished: bool = True
-    refused: tuple[Order, str] | None = None
     early: tuple[Entry, ...] = ()  # what can be shown meanwhile, where `step` is None
+
+
+class Refused(Exception):
+    """An order cannot be built."""
+
+    def __init__(self, order: Order, cause: InputError) -> None:
+        self.order, self.cause = order, cause
 
 
 class Work:
@@ -40,7 +46,7 @@ class Work:
         self.saves: list[Iterator[str]] = []  # those under way, each yielding words on its progress
         self.notices: list[tuple[str, bool]] = []  # for the user, each with whether it is an error
         self._save_status = ""
-        self._future: Future[Slice] | None = None
+        self._future: Future[Slice | None] | None = None
         self._last: Slice | None = None
 
     @property
@@ -49,8 +55,13 @@ class Work:
         return self._future is not None and not self._future.done()
 
     @property
+    def built(self) -> Order | None:
+        """The last that became a race."""
+        return self._last.race.order if self._last else None
+
+    @property
     def remains(self) -> bool:
-        if not self._last or self._last.unfinished or self._last.race.order is not self.order:
+        if not self._last or self._last.unfinished or self.built is not self.order:
             return True
         return self.studies.pending or bool(self.saves)
 
@@ -62,7 +73,7 @@ class Work:
         return "tuning α" if self._last and self._last.race.tuning else "working"
 
     def slice(self, head: Playhead, patience: float | None) -> Slice | None:
-        """Start one, unless one is under way, and wait this long for it."""
+        """Start one, unless one is under way, and wait this long for it. None until there is a result."""
         job = partial(self._do, self.order, replace(head), watched=patience is not None)
         if not (self._future or self.remains) and self._last and self._last.race.at_hand:
             self._last = job()  # a mere seek is less work than handing it to the other thread
@@ -71,23 +82,19 @@ class Work:
         if not wait([self._future], patience).done:
             return None
         finished, self._future = self._future, None
-        self._last = finished.result()
-        return self._last
+        done = finished.result()
+        self._last = done or self._last
+        return done
 
-    def _do(self, order: Order, head: Playhead, watched: bool) -> Slice:
+    def _do(self, order: Order, head: Playhead, watched: bool) -> Slice | None:
         """It is `watched` by a user, who may be about to change the order."""
-        race, refused = self._last.race if self._last else Race(order, None), None
-        if race.order is not order:
-            try:
-                if (rebuilt := self._rebuilt(order, race)) is None:
-                    return Slice(race, None)
-                race = rebuilt
-            except InputError as error:
-                refused = order, str(error)
+        race = self._last.race if self._last else None
+        if not (race and race.order is order) and not (race := self._built(order, race)):
+            return None
         deadline = perf_counter() + _SLICE
         finished = race.explore(head.goal, head.playing, deadline)
         if early := race.early(head.step, deadline + _SLICE):
-            return Slice(race, None, True, refused, early)
+            return Slice(race, None, early=early)
         if watched and perf_counter() - race.made_at < _DRAG_GAP:
             finished = False
         else:
@@ -96,16 +103,23 @@ class Work:
             finished = finished and all(entry.run.confirm(deadline) for entry in race.entries)
         step = min(head.goal, race.known)
         ready = race.seek(step, perf_counter() + _SLICE)
-        return Slice(race, step if ready else None, not (finished and ready), refused)
+        return Slice(race, step if ready else None, not (finished and ready))
 
-    def _rebuilt(self, order: Order, earlier: Race) -> Race | None:
+    def _built(self, order: Order, earlier: Race | None) -> Race | None:
         """None if the control moves on during a slow build. A quick one still gives a frame."""
-        slow_from = perf_counter() + _SLOW_BUILD
+        settings, slow_from = order.settings, perf_counter() + _SLOW_BUILD
 
         def outdated() -> bool:
             return order is not self.order and perf_counter() > slow_from
 
-        return unless(outdated, partial(Race, order, earlier))
+        def other_data() -> bool:  # the same data would only be begun again
+            return outdated() and not settings.same_data(self.order.settings)
+
+        try:
+            unless(other_data, partial(settings.definition.load, settings))
+            return None if outdated() else unless(outdated, partial(Race, order, earlier))
+        except InputError as error:
+            raise Refused(order, error) from error
 
     def _save(self, deadline: float) -> None:
         """The newest goes first: a figure is of this moment, and cannot wait for a long trace."""

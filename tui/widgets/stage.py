@@ -36,3 +36,9 @@ class Stage(Vertical):
         for pane in self.panes.values():
             if with_figures or pane.pane not in TABLES or not pane.pictures:
                 pane.show(frame)
+
+    def show_tables(self, frame: Frame) -> None:
+        """Only those that are up already: the others may be for runs that are yet to come."""
+        for pane in self.panes.values():
+            if pane.pane in TABLES and pane.pictures:
+                pane.show(frame)
