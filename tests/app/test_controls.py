@@ -158,6 +158,16 @@ async def test_settings_that_cannot_be_built_are_taken_back(tmp_path):
         assert "all" in user.line("▸batch")
 
 
+@pytest.mark.parametrize(("seed", "shown"), [(10**8, "1e8"), (25 * 10**6, "2.5e7"), (1234567, "1234567")])
+@asynchronous
+async def test_a_large_whole_number_shows_in_full_and_can_be_typed_back(seed, shown):
+    async with using((120, 55), seed=seed) as user:
+        await user.press("o")
+        slider = user.race.query_one("#seed")
+        assert slider.render_line(0).text.split()[-1] == shown
+        assert user.session.settings.change(**slider.scale.typed(shown)).seed == seed
+
+
 @asynchronous
 async def test_beta_brings_heavy_ball_and_takes_it_away():
     async with using(basis="raw") as user:

@@ -194,6 +194,8 @@ def _declared(settings: Settings, option: Option) -> Control:
         return changed
 
     text = option.spell(value) or "default"
+    if isinstance(value, int) and 10**6 <= value < 2**53:  # 10000000 would be cut short beside its track
+        text = min(text, exact(value), key=len)
     choices = settings.rules if option.key == "stop" else option.choices
     if choices:
         return ChoiceControl(option.key, option.name, text, changes, tuple(dict.fromkeys((*choices, text))))
