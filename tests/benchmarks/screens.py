@@ -6,8 +6,8 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -176,6 +176,23 @@ def slow_link():
     return ["Longest wait for a key at 32 kB/s", *SIZE_NAMES], rows
 
 
+@contextmanager
+def paused_at(step, words):
+    with Metered([*OURS, *words.split(), "--linear-steps", "--max-steps", "1e8", "--step", str(step)]) as app:
+        app.wait_until(lambda: f"step {step}  paused" in app.text.replace(",", ""), 300)
+        app.emulate = False
+        app.settle()
+        yield app
+
+
+def played_on(_, app):
+    app.send(" ")
+    cost = app.cost(lambda: app.run_for(1))
+    app.send(" ")
+    app.settle()
+    return cost
+
+
 def long_runs():
     rows = []
     cases = {
@@ -183,17 +200,9 @@ def long_runs():
         "RMSProp, at step 3e6": ("--basis raw --method rmsprop --alpha 0.01 --tol 0", 3_000_000),
     }
     for name, (words, far) in cases.items():
-        costs = []
-        for step in (1000, far):
-            with Metered(
-                [*OURS, *words.split(), "--linear-steps", "--max-steps", "1e8", "--step", str(step)]
-            ) as app:
-                app.wait_until(lambda: f"step {step}  paused" in app.text.replace(",", ""), 300)  # noqa: B023
-                app.emulate = False
-                app.send(" ")
-                app.run_for(0.5)
-                costs.append(min((app.cost(lambda: app.run_for(1)) for _ in range(4)), key=itemgetter("ms")))
-        rows.append([name, *(f"{costs[1][key] / costs[0][key]:.2f}×" for key in ("ms", "memory"))])
+        with paused_at(1000, words) as early, paused_at(far, words) as late:
+            costs = in_turns(played_on, {"early": early, "late": late}, 9)
+        rows.append([name, *(f"{costs['late'][key] / costs['early'][key]:.2f}×" for key in ("ms", "memory"))])
     return ["Against the same run at step 1000", "CPU a frame", "Memory"], rows
 
 
