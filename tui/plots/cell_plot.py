@@ -27,8 +27,8 @@ from condtui.tui.plots.palette import GROUND, Look, ink
 from condtui.tui.plots.scales import scale_for
 from condtui.tui.plots.shading import shade
 
-_RULED_FROM = 10  # rows; a shorter plot has no line under it
-_NARROW = 40  # columns; here the axis's name needs that line, or it would push out nearly all the numbers
+_RULED_FROM, _RULED_IF_CROWDED = 10, 6  # rows; a shorter plot has no line under it to carry the axis's name
+_NARROW = 40  # columns
 _MOST_BALLS = 3  # more would hide each other, so they are left as symbols
 # A ball's cells, from its rim inwards: a place, a block, and whether that is drawn in reverse.
 _BALL = (0, -1, "▁", False), (0, 1, "▇", True), (-1, 0, "▍", True), (1, 0, "▋", False), (0, 0, "█", False)
@@ -43,7 +43,8 @@ class CellPlot:
         self._still = Canvas.blank(width, height, look)
         shadings = [mark for mark in still if isinstance(mark, Shading)]
         flush = bare or any(shading.kind != "tint" for shading in shadings)
-        ruled = height >= _RULED_FROM or (width < _NARROW and len(x.label) > 1 and height >= 6)
+        crowded = width < _NARROW and len(x.label) > 1  # the name would push out nearly all the numbers
+        ruled = height >= (_RULED_IF_CROWDED if crowded else _RULED_FROM)
         rows = height if bare else height - 1 - ruled
         self.y = scale_for(y, max(rows, 2), True, flush)
         y_ticks = tuple((at, self._spelt(label)) for at, label in self.y.ticks)

@@ -52,7 +52,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         self._home: Widget | None = None
         self._alpha_called = self._tabs_called = False
         self._arranging = asyncio.Lock()
-        self._painted, self._figures_due, self._saving = False, 0.0, False
+        self._painted, self._figures_due = False, 0.0
         self._without_figures: Frame | None = None  # the last frame, if its tables were left out
         self.takes_keys = asyncio.Event()
 
@@ -127,13 +127,11 @@ class RaceLayout(Screen[None], inherit_bindings=False):
         session = self.session
         self.status.show(session)
         playing, busy, now = session.playhead.playing, session.busy, perf_counter()
-        with_figures = self._saving or not (frame.blurred or busy) or now > self._figures_due
-        self.stage.show(frame, with_figures)
-        self._without_figures = None if with_figures else frame
-        if with_figures:
+        self.stage.show_pictures(frame)
+        self._without_figures = frame
+        if not (frame.blurred or busy) or now > self._figures_due:
             self._figures_due = now + _FIGURES_GAP
-            if self.counts.display:
-                self.counts.show(frame)
+            self.complete_frame()
         if self.commentary.display and session.race:
             self.commentary.show(frame, session.race.remarks, playing, busy)
 
@@ -146,10 +144,10 @@ class RaceLayout(Screen[None], inherit_bindings=False):
 
     async def show_one_moment(self) -> None:
         """Wait for a frame in which the tables are of the same step as the pictures."""
-        self._saving = True  # for every frame until then, as one may be under way already
         self.clock.wake()
         await self.clock.caught_up(0.5)
-        self._saving = False
+        if not self.session.work.under_way:
+            self.complete_frame()
 
     # What is tucked away
 
@@ -195,7 +193,7 @@ class RaceLayout(Screen[None], inherit_bindings=False):
                 self._focus_home()
 
     def freeze(self) -> None:
-        self.stage.show(None)
+        self.stage.freeze()
 
     def show_wait(self, seconds: float) -> None:
         self.status.show(self.session, seconds)

@@ -89,7 +89,9 @@ class Work:
     def _do(self, order: Order, head: Playhead, watched: bool) -> Slice | None:
         """It is `watched` by a user, who may be about to change the order."""
         race = self._last.race if self._last else None
-        if not (race and race.order is order) and not (race := self._built(order, race)):
+        if self.built is not order:
+            race = self._build(order, race)
+        if race is None:
             return None
         deadline = perf_counter() + _SLICE
         finished = race.explore(head.goal, head.playing, deadline)
@@ -105,7 +107,7 @@ class Work:
         ready = race.seek(step, perf_counter() + _SLICE)
         return Slice(race, step if ready else None, not (finished and ready))
 
-    def _built(self, order: Order, earlier: Race | None) -> Race | None:
+    def _build(self, order: Order, earlier: Race | None) -> Race | None:
         """None if the control moves on during a slow build. A quick one still gives a frame."""
         settings, slow_from = order.settings, perf_counter() + _SLOW_BUILD
 
@@ -117,7 +119,7 @@ class Work:
 
         try:
             unless(other_data, partial(settings.definition.load, settings))
-            return None if outdated() else unless(outdated, partial(Race, order, earlier))
+            return unless(outdated, partial(Race, order, earlier))
         except InputError as error:
             raise Refused(order, error) from error
 

@@ -31,14 +31,21 @@ class Stage(Vertical):
             await self.remove_children()
             await self.mount_all(strips)
 
-    def show(self, frame: Frame | None, with_figures: bool = True) -> None:
-        """None leaves the pictures as they are, and keeps a resize from reading the runs."""
+    def show_pictures(self, frame: Frame) -> None:
         for pane in self.panes.values():
-            if with_figures or pane.pane not in TABLES or not pane.pictures:
+            if not _shows_a_table(pane):
                 pane.show(frame)
 
     def show_tables(self, frame: Frame) -> None:
-        """Only those that are up already: the others may be for runs that are yet to come."""
+        for pane in filter(_shows_a_table, self.panes.values()):
+            pane.show(frame)
+
+    def freeze(self) -> None:
+        """Leave the pictures as they are, and keep a resize from reading the runs."""
         for pane in self.panes.values():
-            if pane.pane in TABLES and pane.pictures:
-                pane.show(frame)
+            pane.show(None)
+
+
+def _shows_a_table(pane: PaneView) -> bool:
+    """One that is still empty is filled along with the pictures, and never from an earlier frame."""
+    return pane.pane in TABLES and bool(pane.pictures)
