@@ -35,6 +35,11 @@ def asynchronous(test):
     return run
 
 
+def raw_rss(text):
+    """The present RSS of the run named raw, from the fit view's table."""
+    return float(re.search(r"● raw +(\d+\.\d{4,})", text)[1])
+
+
 def make_app(**options):
     shown = {key: options.pop(key, None) for key in DISPLAY_OPTIONS}
     settings = Settings(**options)

@@ -25,6 +25,18 @@ def fit(**options):
     return X.T @ X / len(y), np.linalg.lstsq(X, y)[0], np.zeros(X.shape[1])
 
 
+def descend(X, y, alpha, steps):
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = w - alpha * X.T @ (X @ w - y) / len(y)
+    return w
+
+
+def rss_after(steps, alpha, **options):
+    X, y = fit_columns(**options)
+    return np.sum((X @ descend(X, y, alpha, steps) - y) ** 2)
+
+
 def bowl(kappa, angle=0, dim=2, start=None, scale=1):
     cos, sin = np.cos(np.radians(angle)), np.sin(np.radians(angle))
     V = np.eye(dim)

@@ -1,13 +1,12 @@
 """Slow work and failing work: the keys never wait, and a failure ends the app with its cause."""
 
-import re
 import sys
 import threading
 
 import numpy as np
 import plain
 import pytest
-from driving import asynchronous, using
+from driving import asynchronous, raw_rss, using
 from terminals import CONDTUI, Terminal
 
 import condtui.core
@@ -132,13 +131,10 @@ async def test_tables_are_of_the_step_shown_when_a_slow_build_interrupts_the_pla
         try:
             await user.send("right")
             await user.until(lambda: begun.is_set() and "Working out the new runs" in user.text)
-            shown, step = float(re.search(r"● raw +(\d+\.\d{4,})", user.text)[1]), user.session.frame.step
+            shown, step = raw_rss(user.text), user.session.frame.step
         finally:
             release.set()
-    (X, y), weights = plain.fit_columns(), np.zeros(3)
-    for _ in range(step):
-        weights -= 1e-3 * X.T @ (X @ weights - y) / len(y)
-    assert shown == pytest.approx(np.sum((X @ weights - y) ** 2))
+    assert shown == pytest.approx(plain.rss_after(step, 1e-3), rel=1e-9)
 
 
 @asynchronous

@@ -8,9 +8,9 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
-import numpy as np
+import plain
 import pytest
-from driving import asynchronous, using
+from driving import asynchronous, raw_rss, using
 
 from condtui.tui.commands.root import condtui
 
@@ -47,29 +47,20 @@ async def test_the_copied_command_reproduces_the_screen(options, keys):
 
 @asynchronous
 async def test_tables_hold_still_at_speed_and_catch_up_for_a_pause_or_a_saved_screen(monkeypatch):
-    t = np.linspace(0, 1, 100)
-    X, y = np.vander(t, 3), 1 + 2 * t - 1.5 * t**2
-
     def rss_at(step):
-        weights = np.zeros(3)
-        for _ in range(step):
-            weights -= 1e-3 * X.T @ (X @ weights - y) / len(y)
-        return pytest.approx(np.sum((X @ weights - y) ** 2), rel=1e-6)
-
-    def rss_in(text):
-        return float(re.search(r"● raw +(\d+\.\d{4,})", text)[1])
+        return pytest.approx(plain.rss_after(step, 1e-3, noise=0), rel=1e-9)  # all ten digits
 
     monkeypatch.setattr("condtui.tui.screens.layout._FIGURES_GAP", 1e9)
     async with using((120, 40), view="fit", basis="raw", noise=0, alpha=1e-3, linear_steps=True) as user:
         await user.press("space")
         await user.until(lambda: user.session.frame.step > 3)
-        assert rss_in(user.text) == rss_at(0)
+        assert raw_rss(user.text) == rss_at(0)
         await user.press("w", "enter")
         await user.until(lambda: list(Path().glob("*.svg")))
         saved = " ".join(" ".join(ElementTree.parse(next(Path().glob("*.svg"))).getroot().itertext()).split())
-        assert rss_in(saved) == rss_at(int(re.search(r"step (\d+) playing", saved)[1]))
+        assert raw_rss(saved) == rss_at(int(re.search(r"step (\d+) playing", saved)[1]))
         await user.press("space")
-        assert rss_in(user.text) == rss_at(user.session.frame.step)
+        assert raw_rss(user.text) == rss_at(user.session.frame.step)
 
 
 @asynchronous

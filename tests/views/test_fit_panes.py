@@ -11,13 +11,6 @@ from pytest import approx
 from condtui.tui.plots.description import CLASSES, Curve, Guide, Marker, Points, Role, Shading
 
 
-def descend(X, y, alpha, steps):
-    w = np.zeros(X.shape[1])
-    for _ in range(steps):
-        w = w - alpha * X.T @ (X @ w - y) / len(y)
-    return w
-
-
 def polynomial(w, t):
     return np.vander(t, len(w), increasing=True) @ w
 
@@ -36,7 +29,7 @@ def test_the_curve_is_the_polynomial_between_the_points_and_all_of_it_is_in_view
 def test_a_run_s_curve_is_that_of_a_plain_loop(step):
     plot = picture("fit", basis="raw", alpha=0.5, step=step)
     (curve,) = marks(plot, Curve, 0)
-    assert curve.y == approx(polynomial(descend(*plain.fit_columns(), 0.5, step), curve.x), abs=1e-12)
+    assert curve.y == approx(polynomial(plain.descend(*plain.fit_columns(), 0.5, step), curve.x), abs=1e-12)
     assert plot.y.low <= curve.y.min() and curve.y.max() <= plot.y.high
 
 
@@ -69,7 +62,7 @@ def test_many_features_are_predicted_against_actual(tmp_path):
     _, points = picture("fit", data=data, basis="raw", alpha=0.1, step=7).moving
     columns = np.column_stack([np.ones(50), X])
     assert points.x == approx(y)
-    assert points.y == approx(columns @ descend(columns, y, 0.1, 7))
+    assert points.y == approx(columns @ plain.descend(columns, y, 0.1, 7))
 
 
 def test_the_boundary_is_where_a_plain_loop_s_logit_is_zero():
@@ -152,7 +145,7 @@ def test_the_most_alike_columns_are_listed_in_order():
 def test_every_basis_solves_to_one_fit_and_different_networks_do_not():
     listing, (X, y) = picture("proof", alpha=0.5, step=3), plain.fit_columns()
     assert {row[2].text for row in listing.rows} == {"0.1936196358"}
-    assert float(listing.rows[0][1].text) == approx(np.sum((X @ descend(X, y, 0.5, 3) - y) ** 2))
+    assert float(listing.rows[0][1].text) == approx(np.sum((X @ plain.descend(X, y, 0.5, 3) - y) ** 2))
     assert float(listing.caption.split()[-1][:-1]) < 1e-13
     assert "different minima" in picture("proof", problem="network", step=0).caption
 
